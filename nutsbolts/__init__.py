@@ -1,0 +1,1 @@
+"""Learn one joint pipeline from imperfect tools, rules and few labels."""

@@ -1,0 +1,1 @@
+"""Parsing of physics problems."""

@@ -1,0 +1,1 @@
+"""The diagram parser: a folder per stage."""

@@ -1,0 +1,1 @@
+"""Corners: where strokes end, meet or turn."""

@@ -1,0 +1,1 @@
+"""A network that finds elements and text."""

@@ -1,0 +1,86 @@
+"""A figure as the approximators see it, and reading one from an image file."""
+
+import hashlib
+import math
+from collections.abc import Callable
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+
+T = TypeVar("T")
+Pixels = NDArray[np.uint8]
+
+MAX_PIXELS = 40_000_000
+WORKING_DIAGONAL = 800
+_BLUR_SIGMA = 0.6
+
+
+class Figure:
+    """An image resampled to one diagonal, so that a length in pixels means the same in every figure.
+
+    Approximators read `rgb`, `gray` and `ink`, and give their candidates in those pixels. `scale` is
+    working pixels per pixel of `original`.
+    """
+
+    def __init__(self, original: Pixels) -> None:
+        self.original = original
+        self.scale = WORKING_DIAGONAL / math.hypot(*original.shape[:2])
+        self.rgb = resample(original, self.scale)
+        self.height, self.width = self.rgb.shape[:2]
+        self._derived: dict[Callable[..., Any], Any] = {}
+
+    @cached_property
+    def gray(self) -> Pixels:
+        return cast(Pixels, cv2.cvtColor(self.rgb, cv2.COLOR_RGB2GRAY))
+
+    @cached_property
+    def ink(self) -> Pixels:
+        """255 where the figure is dark, after a weak blur and Otsu's threshold; else 0."""
+        blurred = cv2.GaussianBlur(self.gray, (0, 0), _BLUR_SIGMA)
+        return cast(Pixels, cv2.threshold(blurred, 0, 255, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1])
+
+    @cached_property
+    def digest(self) -> str:
+        """Identifies the picture, whatever its file is called."""
+        return hashlib.sha256(self.original.tobytes()).hexdigest()[:16]
+
+
+def per_figure(derive: Callable[[Figure], T]) -> Callable[[Figure], T]:
+    """Compute a function of a figure once, for all the approximators that share it."""
+
+    @wraps(derive)
+    def remembered(figure: Figure) -> T:
+        if derive not in figure._derived:
+            figure._derived[derive] = derive(figure)
+        return cast(T, figure._derived[derive])
+
+    return remembered
+
+
+def resample(image: Pixels, scale: float) -> Pixels:
+    size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
+    return cast(Pixels, cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC))
+
+
+def read_image(path: str | Path) -> Pixels:
+    """The RGB pixels of an image as displayed, on white. Raises ValueError, naming the file, if it can't."""
+    try:
+        with Image.open(path) as stored:
+            if stored.width * stored.height > MAX_PIXELS:
+                raise ValueError(f"{stored.width} x {stored.height} is over {MAX_PIXELS:,} pixels; scale it down")
+            image = ImageOps.exif_transpose(stored)
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        raise ValueError(f"{path}: cannot be read as an image: {error}") from error
+    if image.mode.startswith("I"):
+        image = Image.fromarray((np.asarray(image).clip(0, 0xFFFF) >> 8).astype(np.uint8))
+    paper = Image.new("RGBA", image.size, "white")
+    return np.array(Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB"))
+
+
+def read_figure(path: str | Path) -> Figure:
+    return Figure(read_image(path))

@@ -1,0 +1,1 @@
+"""High-level elements: arrows, grounds, ropes and all else that is no body."""

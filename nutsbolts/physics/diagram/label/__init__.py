@@ -1,0 +1,1 @@
+"""Label association: which element each text names."""

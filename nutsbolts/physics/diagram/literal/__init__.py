@@ -1,0 +1,1 @@
+"""Formal language: the literals that hold in a diagram."""

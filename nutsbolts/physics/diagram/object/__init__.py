@@ -1,0 +1,1 @@
+"""Objects: blocks, balls, rods and other bodies."""

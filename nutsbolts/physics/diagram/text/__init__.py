@@ -1,0 +1,1 @@
+"""Text: where each label is, and what it says."""

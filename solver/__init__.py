@@ -1,0 +1,1 @@
+"""Probabilistic soft logic, and pipelines learned with it."""

@@ -1,0 +1,1 @@
+"""Stages, approximators, trust and joint learning."""

@@ -1,0 +1,1 @@
+"""Probabilistic soft logic: language, grounding and inference."""

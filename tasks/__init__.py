@@ -1,0 +1,1 @@
+"""Prefect tasks: paths in, paths out."""
