@@ -48,10 +48,15 @@ def ground_arithmetic(rule: ArithmeticRule, atoms: Atoms) -> Distances:
         counts |= dict.fromkeys(atom.summed, count)
 
     form = _linear_form(rule.difference, counts, bindings.size)
-    builder = DistanceBuilder(form.get(None, np.zeros(bindings.size)))
+    ceiling = form.get(None, np.zeros(bindings.size))
+    builder = DistanceBuilder(ceiling)
+    length = np.zeros(bindings.size, np.int64)
     for atom, (groundings, rows) in members.items():
         builder.add(groundings, atoms[atom], rows, form[atom][groundings])
-    return builder.build()
+        added = np.bincount(groundings, minlength=bindings.size)
+        length, ceiling = length + added, ceiling + added * np.maximum(form[atom], 0)
+    # A bound on a lone atom that all of [0, 1] keeps, such as x <= 1, says nothing.
+    return builder.build(needed=(length > 1) | (ceiling > 0) | (rule.comparator == "="))
 
 
 def _bindings(rule: ArithmeticRule, atoms: Atoms) -> Bindings:

@@ -6,7 +6,7 @@ import numpy as np
 
 from nutsbolts.solver.psl.atoms import MISSING, Predicate
 from nutsbolts.solver.psl.factors import Floats, Ints
-from nutsbolts.solver.psl.joins import pack
+from nutsbolts.solver.psl.joins import Mask, pack
 
 # Coefficients that cancel leave no more than this share of their size.
 ROUNDING = 1e-12
@@ -40,11 +40,13 @@ class DistanceBuilder:
         unknown = variable != MISSING
         self._entries.append((groundings[unknown], variable[unknown], coefficient[unknown]))
 
-    def build(self) -> Distances:
-        """Merge repeated unknowns, and drop the groundings that are left with none."""
+    def build(self, needed: Mask | None = None) -> Distances:
+        """Merge repeated unknowns, and drop the groundings that are left with none, or not `needed`."""
         row, variable, coefficient = map(np.concatenate, zip(*self._entries, strict=True))
         _, first, group = np.unique(pack([row, variable], len(row)), return_index=True, return_inverse=True)
         total = np.bincount(group, coefficient).astype(np.float64)
         kept = np.abs(total) > ROUNDING * np.bincount(group, np.abs(coefficient))
+        if needed is not None:
+            kept &= needed[row[first]]
         length = np.bincount(row[first[kept]], minlength=len(self._constant))
         return Distances(self._constant[length > 0], length[length > 0], variable[first[kept]], total[kept])

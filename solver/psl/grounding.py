@@ -20,9 +20,9 @@ Scalar = TypeVar("Scalar", np.int64, np.float64)
 def ground(rules: Sequence[Rule], atoms: Mapping[str, pa.Table], *, partitioned: bool = False) -> Factors:
     """Ground each rule once; a repeat of an earlier rule gets no rows.
 
-    A predicate's table has its arguments (strings or integers), then `value`, which is null for a target. With
-    `partitioned` it starts with `item`, and no ground rule spans two items. Variables are numbered in the order
-    of the tables, then of their target rows. Rows come rule by rule.
+    A predicate's table has its arguments (strings or integers), then `value`, which is null for a target.
+    With `partitioned` it starts with `item`, and no ground rule spans two items. Variables are numbered in
+    the order of the tables, then of their target rows. Rows come rule by rule.
 
     >>> from nutsbolts.solver.psl.parser import parse_rules
     >>> seen = pa.table({"id": ["a", "b"], "value": [0.75, 0.0]})
