@@ -27,13 +27,14 @@ class Contact:
     """How a body stands to one face of another element.
 
     `clearance` is the distance from the face to the body, below 0 where the body's outline crosses it.
-    `depth` is the body's own extent along `normal`, and `overhang` how far it lies past the face's ends.
-    `foot` is the stretch of the face that lies under the body.
+    `depth` and `breadth` are the body's extents along `normal` and across it, and `overhang` is how far it
+    lies past the face's ends. `foot` is the stretch of the face that lies under the body.
     """
 
     normal: Point
     clearance: float
     depth: float
+    breadth: float
     overhang: float
     foot: Segment
 
@@ -127,6 +128,7 @@ def contacts(body: Element, other: Element) -> list[Contact]:
                 normal=(-side * uy, side * ux),
                 clearance=min(heights) - body.radius,
                 depth=max(heights) - min(heights) + 2 * body.radius,
+                breadth=last - first,
                 overhang=max(first - length, -last),
                 foot=(along(face, max(first / length, 0.0)), along(face, min(last / length, 1.0))),
             )

@@ -10,8 +10,12 @@ from nutsbolts.physics.scene import MOTIONS
 Weights = Mapping[str, float]
 
 VECTORS = ("force", *MOTIONS)
-UNSUITED = 0.03
+UNSUITED = 0.06
 """The fit of a text to a kind that it never labels; above 0, since texts are misread."""
+MULTIPLE_OF_M = re.compile(r"\d ?m")
+"""Metres, or so many times a mass."""
+MULTIPLE_OF_G = re.compile(r"\d\d?(\.\d)? ?g")
+"""Grams, or a weight."""
 
 _BODIES = {"block": 1.0, "ball": 1.0, "object": 0.9, "rod": 0.6}
 _KINDS: Mapping[str, Weights] = {
@@ -27,20 +31,31 @@ _KINDS: Mapping[str, Weights] = {
     "coordinate": {"axis": 1.0, "dotted_line": 0.3},
     "stiffness": {"spring": 1.0},
     "inertia": {"pulley": 1.0, "ball": 0.6, "rod": 0.5},
-    "name": {**_BODIES, "point": 1.0, "pulley": 0.7, "rope": 0.4, "spring": 0.5, "arrow": 0.4, "rod": 0.3}
+    "name": {
+        **_BODIES,
+        "object": 0.6,
+        "point": 1.0,
+        "pulley": 0.7,
+        "rope": 0.4,
+        "spring": 0.5,
+        "arrow": 0.4,
+        "rod": 0.3,
+    }
     | {"wedge": 0.2, "dotted_line": 0.1},
     "thing": {**_BODIES, "point": 0.6, "arrow": 0.3, "pulley": 0.4},
     "surface": {"ground": 1.0, "wedge": 1.0},
     "cord": {"rope": 1.0},
     "beam": {"rod": 1.0, "block": 0.4, "object": 0.4},
     "pivot": {"point": 1.0, "pulley": 0.3, "dotted_line": 0.3},
+    "centre": {"point": 1.0},
     "wheel": {"pulley": 1.0, "ball": 1.0},
     "other": {**dict.fromkeys(_BODIES, 0.3), "arrow": 0.5, "dimension": 0.3, "angle": 0.3, "point": 0.3},
 }
 
 # The first pattern that matches a symbol, once its sign and factor are gone, gives its meanings.
 _SYMBOLS: Mapping[str, Weights] = {
-    r"[θϕφαβγψΘΦϑδ].*": {"angle": 1.0},
+    r"(?i:c\.?[mg]\.?)": {"centre": 1.0},
+    r"(°\s?[-+]\s?)?[θϕφαβγψΘΦϑδ].*|\w{0,2}°": {"angle": 1.0},
     r"[μµ](_?\w)?": {"surface": 0.4},
     r"[μµ].+|.*[mM](_?\w)?\)? ?g.*|g ?(N|sin.*|cos.*)": {"force": 1.0},
     r"[mM](_?\w)? ?[vu].*": {"momentum": 1.0},
@@ -64,7 +79,6 @@ _SYMBOLS: Mapping[str, Weights] = {
     r"[PQ].*": {"name": 1.0, "force": 0.9},
     r"[DS]": {"name": 1.0, "length": 0.6, "force": 0.5},
     r"O": {"pivot": 0.8, "name": 0.3},
-    r"[cC]\.?[MG]\.?": {"pivot": 1.0},
     r"[A-Z](_?\w|['′])?": {"name": 1.0, "force": 0.4},
     r"[ωτ].*": {"other": 0.2},
 }
@@ -76,20 +90,20 @@ _WORDS: Mapping[str, str] = {
     "acceleration": "acceleration",
     "displacement": "displacement",
     "momentum": "momentum impulse",
-    "length": "length height distance radius width",
-    "angle": "angle",
     "mass": "mass block box crate cart ball car truck trolley sled bob particle puck sphere body object",
     "surface": "ground floor wall ceiling table incline ramp plane wedge slope surface",
     "cord": "rope string cord cable wire chain thread",
     "stiffness": "spring",
     "beam": "rod beam plank ladder bar boom strut pole lever",
     "pivot": "pivot hinge axis fulcrum peg pin knot point",
+    "centre": "centre center",
     "wheel": "pulley wheel disk disc drum cylinder",
+    "length": "length height distance radius width",
+    "angle": "angle",
 }
 _FINISHES = frozenset({"smooth", "rough", "frictionless"})
 _FACTOR = re.compile(r"^[-+(\s]*[\d./½]*\)?\s?")
-_MISREAD_ANGLE = re.compile(r"[068Oe]|\d{2}(\.\d)?[o0]?")
-_SYMBOL_WITH_FACTOR = re.compile(r"\d ?m|\d\d?g|\d g")
+_MISREAD_ANGLE = re.compile(r"[068Oe]|\d{2}(\.\d)?[^mMgNRLT]?")
 
 
 @lru_cache(maxsize=4096)
@@ -113,7 +127,7 @@ def fit(text: str, kind: str) -> float:
     """How well a text suits an element of this kind, in [0, 1], wherever the two are.
 
     >>> fit("30°", "angle"), fit("30°", "block"), fit("(a)", "block")
-    (1.0, 0.03, 0.0)
+    (1.0, 0.06, 0.0)
     """
     fits = [weight * _KINDS[meaning].get(kind, 0.0) for meaning, weight in meanings(text).items()]
     return max(UNSUITED, *fits) if fits else 0.0
@@ -135,13 +149,14 @@ def vector_types(text: str) -> Weights:
 
 def _of_measures(said: Notation, text: str) -> Weights:
     quantity = said.measures[0].quantity
-    if _SYMBOL_WITH_FACTOR.fullmatch(text):
-        rival = {"mass": 0.4 if " " in text else 1.0} if quantity == "length" else {"force": 1.0}
-        return {quantity: 1.0, **rival} | ({"displacement": 0.6} if quantity == "length" else {})
+    if MULTIPLE_OF_G.fullmatch(text):
+        return {"mass": 1.0, "force": 1.0}
     if quantity == "length":
-        return {"length": 1.0, "displacement": 0.8}
+        mass = {"mass": 0.4 if " " in text else 1.0} if MULTIPLE_OF_M.fullmatch(text) else {}
+        return {"length": 1.0, "displacement": 0.8, **mass}
     if quantity == "force":
-        return {"tension": 1.0} if text.startswith("T") else {"weight": 1.0}
+        named = _of_symbol(said.symbols[0]) if said.symbols else {}
+        return {"tension" if "tension" in named else "force" if "force" in named else "weight": 1.0}
     return {quantity: 1.0}
 
 

@@ -27,9 +27,9 @@ _NUMBER = r"(?:\d+(?:[.,/]\d+|\s\d{3})*|\.\d+)(?:\s?[×x]\s?10\^?-?\d+)?"
 _UNIT = "|".join(f"(?P<{quantity}>{pattern})" for quantity, pattern in _UNITS.items())
 _MEASURE = re.compile(
     rf"(?P<sign>-?)\+?\s?\(?(?P<number>-?{_NUMBER})(?:\s?[ijk](?=\s))?-?(?P<unit>\s?(?:{_UNIT}))"
-    r"(?:\)\s?[a-zA-Z ]*|\s[ijk]|\s\(?[a-z]{2}[a-z ]*\)?(?<!sin)(?<!cos))?"
+    r"(?:\)\s?[a-zA-Z ]*|\s[ijk]|\sat\s.+|\s\(?(?!kg|sin|cos)[a-z]{2}[a-z ]*\)?)?"
 )
-_SYMBOL_THEN_MEASURE = re.compile(r"(?P<symbol>[^\d(][^(]*?)\s?(?:\((?P<inner>.+)\)|:\s?(?P<after>.+))")
+_SYMBOL_THEN_MEASURE = re.compile(r"(?P<symbol>[^\d(][^(]*?)\s?(?:\((?P<inner>.+)\)|[:\s]\s?(?P<after>\d.+))")
 _PLAIN_SYMBOL = re.compile(r"[^\s=+/]+|[A-Za-z]{3,}(?: \w+)?")
 _WORD = re.compile(r"(?<![\w^])(?!(?:sin|cos|tan|m+g+)(?:sin|cos|\b))[A-Za-z]{3,}")
 _CAPTION = re.compile(
@@ -37,7 +37,9 @@ _CAPTION = re.compile(
     r"|figure.*",
     re.IGNORECASE,
 )
-_FOLDS = str.maketrans({"−": "-", "–": "-", "º": "°", "˚": "°", "⋅": "·", "²": "^2", "≈": "="})
+_FOLDS = str.maketrans(
+    {"−": "-", "–": "-", "º": "°", "˚": "°", "⋅": "·", "²": "^2", "≈": "=", "{": "", "}": ""}
+)
 
 
 @dataclass(frozen=True)

@@ -154,7 +154,7 @@ def _associations(figure: Figure) -> dict[object, Association]:
 
 
 def _compete(a: Text, b: Text) -> bool:
-    """Whether two texts would hardly label one element. A symbol and its value may, as may two lines of words."""
+    """Whether two texts would hardly label one element, as a symbol and its legend, or two lines, may."""
     if same_ink(a, b):
         return False
     first, second = read_notation(a.text), read_notation(b.text)

@@ -19,7 +19,7 @@ _HOLDERS = frozenset({"block", "ball"})
 
 
 def type_matching(figure: Figure, candidates: Sequence[Label]) -> Votes:
-    """The text is of a type that such an element has: `F` for an arrow, `x` for an axis, `5 kg` for a body."""
+    """The text suits the kind of element: `F` an arrow, `x` an axis, `5 kg` a body."""
     return [fit(label.text.text, label.element.kind) for label in candidates]
 
 

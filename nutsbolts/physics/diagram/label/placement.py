@@ -5,7 +5,7 @@ import math
 from nutsbolts.physics.contact import along, box_distance, closeness, contains, gap_to_box
 from nutsbolts.physics.geometry import Point, box_center, heading, turn
 from nutsbolts.physics.matching import bisector
-from nutsbolts.physics.meaning import fit
+from nutsbolts.physics.meaning import UNSUITED, fit
 from nutsbolts.physics.scene import Element, Text
 
 _REACH = 22
@@ -77,4 +77,5 @@ def suggests(text: Text, element: Element) -> float:
     >>> [round(suggests(Text(words, (85, 25, 100, 45)), arrow), 1) for words in ("F", "30°")]
     [1.0, 0.0]
     """
-    return fit(text.text, element.kind) * closeness(offset(text, element), reach(text))
+    suited = fit(text.text, element.kind)
+    return suited * closeness(offset(text, element), reach(text)) if suited > UNSUITED else 0.0

@@ -13,7 +13,10 @@ _MIN_BELIEF = 0.01
 def proximity(
     figure: Figure, text: Candidates[Text], object: Candidates[Element], high_level: Candidates[Element]
 ) -> dict[Label, float]:
-    """For each text, the few elements that it lies by, leads to, or shares a symbol with."""
+    """For each text, the few elements that it lies by, leads to, or shares a symbol with.
+
+    The nearest element is among them however ill the text suits it, since the text may be misread.
+    """
     association = associate(figure, text, object, high_level)
     found = {}
     for words, beliefs in association.beliefs.items():
@@ -21,4 +24,8 @@ def proximity(
         for rank, element in enumerate(ranked[:_PER_TEXT]):
             if rank < _ALWAYS or beliefs[element] >= _MIN_BELIEF:
                 found[Label(words, element)] = beliefs[element]
+        offsets = association.offsets[words]
+        if beliefs and offsets:
+            nearest = min(offsets, key=offsets.__getitem__)
+            found[Label(words, nearest)] = beliefs.get(nearest, 0.0)
     return found

@@ -1,7 +1,7 @@
 """The rule for `between`: what lies along each side of an angle."""
 
 import math
-from itertools import product
+from itertools import permutations, product
 
 from nutsbolts.physics.contact import Segment, closeness, edges
 from nutsbolts.physics.diagram.literal.context import Context, Scores, per_context
@@ -10,17 +10,18 @@ from nutsbolts.physics.geometry import Point, heading, project, segment_distance
 from nutsbolts.physics.rivalry import chances
 from nutsbolts.physics.scene import Element
 
-_SIDES = {"arrow": 1.0, "rope": 0.75, "rod": 0.85, "spring": 0.85, "wedge": 0.75}
-_REFERENCES = {"dotted_line": 0.55, "axis": 0.55, "ground": 0.6, "dimension": 0.3}
+_REFERENCES = {"wedge": 0.75, "dotted_line": 0.55, "axis": 0.55, "ground": 0.6, "dimension": 0.3}
+_WEIGHTS = {"arrow": 1.0, "rope": 0.8, "rod": 0.85, "spring": 0.85, **_REFERENCES}
 _LEVELS = {"horizontal": 0, "vertical": 90}
 _FARTHEST = 150
 _ALIGNED = 11  # degrees
 _LEVEL = 7
-_EXACTLY_LEVEL = 3
+_LEVEL_REFERENCE = 6
 _OFF_LINE = 22
 _SHORT_OF = 60
 _BEHIND = 0.3
 _NO_SIDE = 0.15
+_OVER_LEVEL = 0.45  # the claim at which an element is as likely the side as `horizontal` or `vertical`
 
 
 @per_context
@@ -28,39 +29,42 @@ def betweens(context: Context) -> Scores:
     scores: Scores = {}
     for angle in context.of({"angle"}):
         first, vertex, second = angle.points
-        near = context.near(angle, _SIDES | _REFERENCES, _FARTHEST)
-        rays = (_sides(context, near, vertex, end).items() for end in (first, second))
-        for (one, chance), (other, other_chance) in product(*rays):
+        near = context.near(angle, _WEIGHTS, _FARTHEST)
+        rays = permutations([(vertex, first), (vertex, second)])
+        for (one, chance), (other, other_chance) in product(
+            *(_sides(context, near, *r).items() for r in rays)
+        ):
             if one != other:
                 literal = canonical("between", angle, one, other)
                 scores[literal] = max(scores.get(literal, 0.0), chance * other_chance)
     return scores
 
 
-def _sides(context: Context, near: list[Element], vertex: Point, end: Point) -> dict[Element | str, float]:
-    """The chance that each element, or a level or upright reference, is the side that runs to `end`."""
-    claims = {}
-    for element in near:
-        weight = (_SIDES | _REFERENCES)[element.kind]
-        lines = [e for e in edges(element) if element.kind in _SIDES.keys() - {"wedge"} or not _is_level(e)]
-        claims[element] = weight * max((_lies_along(line, vertex, end) for line in lines), default=0.0)
-    sure = {element: 1 - closeness(claim, _NO_SIDE) for element, claim in claims.items()}
-    sides: dict[Element | str, float] = {}
-    unclaimed = 1.0
-    for word, degrees in _LEVELS.items():
-        level = closeness(turn(heading(vertex, end), degrees, period=180), _LEVEL)
-        drawn = context.likeliest(
-            {e: 1 - closeness(claim, 2 * _NO_SIDE + 0.1) for e, claim in claims.items()}
-        )
-        sides[word] = level * (1 - drawn)
-        unclaimed -= sides[word]
+def _sides(context: Context, near: list[Element], ray: Segment, other: Segment) -> dict[Element | str, float]:
+    """The chance that each element, or a level or upright reference, is the side along one ray."""
+    claims = {element: _claim(element, ray, other) for element in near}
+    drawn = context.likeliest({element: 1 - closeness(c, _OVER_LEVEL) for element, c in claims.items()})
+    sides: dict[Element | str, float] = {
+        word: closeness(turn(heading(*ray), degrees, period=180), _LEVEL) * (1 - drawn)
+        for word, degrees in _LEVELS.items()
+    }
+    unclaimed = 1 - sum(sides.values())
     for element, chance in chances(claims, context.support).items():
-        sides[element] = chance * sure[element] * unclaimed
+        sides[element] = chance * (1 - closeness(claims[element], _NO_SIDE)) * unclaimed
     return sides
 
 
-def _is_level(line: Segment) -> bool:
-    return turn(heading(*line), 0, period=90) < _EXACTLY_LEVEL
+def _claim(element: Element, ray: Segment, other: Segment) -> float:
+    """How well an edge of an element lies along a ray, and not along the angle's other one."""
+    best = 0.0
+    for edge in edges(element):
+        claim, rival = _lies_along(edge, *ray), _lies_along(edge, *other)
+        if rival > claim:
+            claim *= claim / rival
+        if element.kind in _REFERENCES:
+            claim *= 1 - closeness(turn(heading(*edge), 0, period=90), _LEVEL_REFERENCE)
+        best = max(best, claim)
+    return _WEIGHTS[element.kind] * best
 
 
 def _lies_along(line: Segment, vertex: Point, end: Point) -> float:

@@ -3,15 +3,13 @@
 import re
 from collections.abc import Hashable
 
-from nutsbolts.physics.meaning import VECTORS, vector_types
+from nutsbolts.physics.meaning import MULTIPLE_OF_G, MULTIPLE_OF_M, VECTORS, vector_types
 from nutsbolts.physics.notation import read_notation
 from nutsbolts.physics.scene import SYMMETRIC_FROM, Element, Label, Literal
 
 _SURE_TYPE = 0.75
 _MASSES = frozenset({"block", "ball", "object", "point", "wedge", "pulley"})
 _NAMED_ONCE = frozenset({"arrow", "axis", "angle", "dimension"})
-_MULTIPLE_OF_M = re.compile(r"\d ?m")
-_MULTIPLE_OF_G = re.compile(r"[\d.]+ ?g")
 _THETA_LOOKALIKE = re.compile(r"[068Oe]")
 _BARE_DEGREES = re.compile(r"(1[0-8]\d|\d\d?(?:\.\d)?)[o0]?")
 
@@ -31,8 +29,8 @@ def stated_by(label: Label) -> list[Literal]:
     said = read_notation(text)
     symbols = list(said.symbols)
     values = [m.text for m in said.measures if element.kind != "dimension" or m.quantity == "length"]
-    if (element.kind in _MASSES and _MULTIPLE_OF_M.fullmatch(text)) or (
-        element.kind == "arrow" and _MULTIPLE_OF_G.fullmatch(text)
+    if (element.kind in _MASSES and MULTIPLE_OF_M.fullmatch(text)) or (
+        element.kind == "arrow" and MULTIPLE_OF_G.fullmatch(text)
     ):
         symbols, values = [text], []
     elif element.kind == "angle" and _THETA_LOOKALIKE.fullmatch(text):

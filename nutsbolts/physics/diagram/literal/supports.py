@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from nutsbolts.physics.contact import Contact, closeness, contacts, distance, nearest_on_outline
+from nutsbolts.physics.contact import Contact, closeness, contacts, nearest_on_outline
 from nutsbolts.physics.diagram.literal.attachments import rod_attachments
 from nutsbolts.physics.diagram.literal.context import Context, Scores, per_context
 from nutsbolts.physics.diagram.literal.statements import canonical
@@ -15,12 +15,14 @@ Pairs = dict[tuple[Element, Element], float]
 _SURFACES = BODIES | {"ground", "wedge"}
 _FARTHEST = 70
 _REACH = 11
-_ROD_HALF_WIDTH = 8
+_ROD_HALF_WIDTH = 12
 _SUNK = {"object": 0.35, "rod": 0.1, "block": 0.1, "ball": 0.1}  # shares of a body's depth
 _WALL_TILT = 72  # degrees
 _BODY_SIDE_TILT = 52
 _CEILING_TILT = 130
 _LOOSE_BOX = 0.75  # an object's box says little of where its outline is
+_FOOTING = 0.4  # the share of an object's breadth that must be over its surface
+_ROD_ON_ROD = 0.4  # rods that meet are more often jointed
 _WHEEL_HEIGHT = 0.8  # of the depth of a cart's body
 _ON_WHEELS = 0.85
 _WHEEL_CONTRAST = 50
@@ -79,9 +81,13 @@ def _meeting(body: Element, other: Element, contact: Contact) -> float:
         gap = contact.clearance - _ROD_HALF_WIDTH * kinds.count("rod")
     else:
         gap = -contact.clearance - max(_SUNK[body.kind], _SUNK.get(other.kind, 0.0)) * contact.depth
-    facing = closeness(contact.overhang + (0 if other.radius else _REACH / 2), _REACH / 2)
-    loose = _LOOSE_BOX if "object" in kinds and other.kind in BODIES else 1.0
-    return loose * facing * closeness(gap, _REACH)
+    overhang = contact.overhang + (0 if other.radius else _REACH / 2)
+    if body.kind == "object" and other.kind not in BODIES:
+        overhang += _FOOTING * contact.breadth
+    doubt = _LOOSE_BOX if "object" in kinds and other.kind in BODIES else 1.0
+    if kinds == ("rod", "rod"):
+        doubt = _ROD_ON_ROD
+    return doubt * closeness(overhang, _REACH / 2) * closeness(gap, _REACH)
 
 
 def _on_wheels(context: Context, body: Element, base: Element, contact: Contact) -> float:
@@ -102,12 +108,13 @@ def _on_wheels(context: Context, body: Element, base: Element, contact: Contact)
 
 
 def _on_fulcrums(context: Context) -> Scores:
-    """A fulcrum's tip lies just under a rod or block, and not on its middle line as a pin does."""
+    """A fulcrum's tip lies just under a rod, and not on its middle line as a pin does."""
     scores = {}
-    for body in context.of({"rod", "block"}):
+    for body in context.of({"rod"}):
         for point in context.near(body, {"point"}, 2 * _REACH):
-            gap = distance(body, point.center)
-            drop = point.center[1] - nearest_on_outline(body, point.center)[1]
+            edge = nearest_on_outline(body, point.center)
+            gap = math.dist(edge, point.center)
+            drop = point.center[1] - edge[1]
             at_end = closeness(min(math.dist(point.center, end) for end in body.points), 2 * _REACH)
             under = 1 - closeness(drop, _FULCRUM_DROP)
             scores[Literal("rests_on", (body, point))] = under * (1 - at_end) * closeness(gap, 2 * _REACH)

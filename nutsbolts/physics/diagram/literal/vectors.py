@@ -3,8 +3,9 @@
 import math
 
 from nutsbolts.physics.contact import along, closeness, distance, nearest_on_outline
+from nutsbolts.physics.diagram.literal.attachments import attachments
 from nutsbolts.physics.diagram.literal.context import Context, Scores, per_context
-from nutsbolts.physics.geometry import project
+from nutsbolts.physics.geometry import project, turn
 from nutsbolts.physics.meaning import VECTORS, vector_types
 from nutsbolts.physics.rivalry import chances
 from nutsbolts.physics.scene import BODIES, MOTIONS, Element, Literal
@@ -12,7 +13,7 @@ from nutsbolts.physics.scene import BODIES, MOTIONS, Element, Literal
 Shares = dict[Element, dict[str, float]]
 
 _TARGETS = BODIES | {"pulley", "point", "wedge"}
-_FARTHEST = 250
+_FARTHEST = 320
 _TOUCH = 14
 _ROD_HALF_WIDTH = 6
 _DOT_RADIUS = 6
@@ -23,7 +24,9 @@ _FORCE_ON_A_BODY = 0.55
 _FORCE_AFLOAT = 0.25
 
 _FORCE_REACH = 30
-_MOTION_REACH = 70
+_MOTION_REACH = 90
+_IN_LINE = 10  # degrees
+_THROUGH_ROPE = 0.6
 _AT_TIP = 0.75
 _ACROSS = 0.6  # pixels added to a gap per pixel that the element lies off the arrow's line
 _FORCE_TAKERS = {"pulley": 0.7, "wedge": 0.0, "object": 0.9}
@@ -46,8 +49,10 @@ def forces_on(context: Context) -> Scores:
     """A force acts on what it starts from, or else on what it points at or lies by."""
     scores = {}
     for arrow, shares in _type_shares(context).items():
+        pulled = _pulled_by(context, arrow)
         claims = {
-            target: _force_claim(arrow, target) * room for target, room in _targets(context, arrow).items()
+            target: max(_force_claim(arrow, target) * room, pulled.get(target, 0.0))
+            for target, room in _targets(context, arrow).items()
         }
         scores |= _belonging(context, "acts_on", arrow, claims, shares["force"])
     return scores
@@ -122,6 +127,19 @@ def _free_points(context: Context) -> dict[Element, float]:
 
 def _targets(context: Context, arrow: Element) -> dict[Element, float]:
     return {e: _free_points(context).get(e, 1.0) for e in context.near(arrow, _TARGETS, _FARTHEST)}
+
+
+def _pulled_by(context: Context, arrow: Element) -> dict[Element, float]:
+    """Claims for the bodies behind an arrow that are tied to the rope that it runs along."""
+    tail, tip = arrow.points
+    claims: dict[Element, float] = {}
+    for literal, tied in attachments(context).items():
+        rope, body = literal.elements
+        if rope.kind == "rope" and body.kind in BODIES and project(body.center, tail, tip)[0] < 0:
+            in_line = closeness(turn(rope.heading, arrow.heading, period=180), _IN_LINE)
+            pull = in_line * closeness(distance(rope, tail), _TOUCH) * tied * context.support(rope)
+            claims[body] = max(claims.get(body, 0.0), _THROUGH_ROPE * pull)
+    return claims
 
 
 def _force_claim(arrow: Element, target: Element) -> float:
