@@ -1,6 +1,6 @@
 """The claims of all texts on all elements of one figure, weighed against each other."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -20,8 +20,8 @@ from nutsbolts.solver.pipeline.candidates import Candidates
 
 Claims = dict[Text, dict[Element, float]]
 
-MAX_TEXTS = 60
-MAX_ELEMENTS = 150
+MAX_TEXTS = 50
+MAX_ELEMENTS = 120
 _LIKELY = 0.5
 _FARTHEST = 220
 _LEADER_REACH = 22
@@ -29,7 +29,8 @@ _LEADER_CLAIM = 0.7
 _LEGEND_CLAIM = 0.5
 _NO_ELEMENT = 0.04  # the claim that is as likely to be a label as not
 _CROWDING = 0.75
-_ROUNDS = 3
+_ROUNDS = 2
+_NEGLIGIBLE = 0.02
 _SAME_INK = 0.3
 
 
@@ -37,6 +38,7 @@ class Association:
     """A claim is how well a text suits an element, by content and place, whatever else is there.
 
     A belief is the chance that the text labels the element if both exist, given all the other claims.
+    `taken` is the greatest belief that a competing text labels it instead.
     """
 
     def __init__(
@@ -52,25 +54,21 @@ class Association:
         self.leaders: Claims = {text: {} for text in texts}
         self.leaders |= {text: self._led_to(points) for text, points in zip(likely, ends, strict=True)}
         self.claims: Claims = {text: self._own_claims(text) for text in texts}
-        own = {text: self._beliefs(claims) for text, claims in self.claims.items()}
-        self.legends: Claims = {text: self._borrowed(text, own) for text in texts}
+        self.beliefs = {text: self._beliefs(claims) for text, claims in self.claims.items()}
+        self.legends: Claims = {text: self._strongest(self._namesakes(text)) for text in texts}
         for text, borrowed in self.legends.items():
             for element, belief in borrowed.items():
                 self.claims[text][element] = max(self.claims[text].get(element, 0.0), _LEGEND_CLAIM * belief)
-        self.beliefs = own
-        self._competitors = {text: [t for t in texts if _compete(text, t)] for text in texts}
+        self.taken: Claims = {}
+        competitors = {text: [other for other in texts if _compete(text, other)] for text in texts}
         for _ in range(_ROUNDS):
             for text, claims in self.claims.items():
-                room = {e: claim * (1 - _CROWDING * self.taken(text, e)) for e, claim in claims.items()}
+                taken = self.taken[text] = self._strongest(competitors[text])
+                room = {e: claim * (1 - _CROWDING * taken.get(e, 0.0)) for e, claim in claims.items()}
                 self.beliefs[text] = self._beliefs(room)
 
     def __contains__(self, label: Label) -> bool:
         return label.text in self.texts and label.element in self.elements
-
-    def taken(self, text: Text, element: Element) -> float:
-        """The greatest belief that a competing text labels the element."""
-        rivals = self._competitors[text]
-        return max((self.texts[t] * self.beliefs[t].get(element, 0.0) for t in rivals), default=0.0)
 
     @cached_property
     def assigned(self) -> dict[Text, Element]:
@@ -111,17 +109,25 @@ class Association:
         won = chances(claims, self.elements.__getitem__)
         return {e: chance * (1 - closeness(claims[e], _NO_ELEMENT)) for e, chance in won.items()}
 
-    def _borrowed(self, text: Text, beliefs: Claims) -> dict[Element, float]:
-        """For an equation such as `F_1 = 10 N`, the beliefs of the texts that show its symbol alone."""
+    def _strongest(self, texts: Iterable[Text]) -> dict[Element, float]:
+        """For each element, the greatest belief that one of these texts exists and labels it."""
+        strongest: dict[Element, float] = {}
+        for text in texts:
+            support = self.texts[text]
+            for element, belief in self.beliefs[text].items():
+                if belief > _NEGLIGIBLE:
+                    strongest[element] = max(strongest.get(element, 0.0), support * belief)
+        return strongest
+
+    def _namesakes(self, text: Text) -> list[Text]:
+        """For an equation such as `F_1 = 10 N`, the texts that show its symbol alone."""
         said = read_notation(text.text)
         if not (said.is_equation and said.symbols):
-            return {}
-        borrowed: dict[Element, float] = {}
-        for other, support in self.texts.items():
-            if spelling(other.text) == spelling(said.symbols[0]) and not same_ink(text, other):
-                for element, belief in beliefs[other].items():
-                    borrowed[element] = max(borrowed.get(element, 0.0), support * belief)
-        return borrowed
+            return []
+        symbol = spelling(said.symbols[0])
+        return [
+            other for other in self.texts if spelling(other.text) == symbol and not _same_ink(text, other)
+        ]
 
 
 def associate(
@@ -143,19 +149,19 @@ def best_supported(*stages: Candidates[Element]) -> dict[Element, float]:
     return dict(sorted(supports, key=lambda pair: -pair[1])[:MAX_ELEMENTS])
 
 
-def same_ink(a: Text, b: Text) -> bool:
-    """Whether two texts are rival readings of one piece of writing."""
-    return a == b or shared_area(a.box, b.box) > _SAME_INK * min(box_area(a.box), box_area(b.box))
-
-
 @per_figure
 def _associations(figure: Figure) -> dict[object, Association]:
     return {}
 
 
+def _same_ink(a: Text, b: Text) -> bool:
+    """Whether two texts are rival readings of one piece of writing."""
+    return a == b or shared_area(a.box, b.box) > _SAME_INK * min(box_area(a.box), box_area(b.box))
+
+
 def _compete(a: Text, b: Text) -> bool:
     """Whether two texts would hardly label one element, as a symbol and its legend, or two lines, may."""
-    if same_ink(a, b):
+    if _same_ink(a, b):
         return False
     first, second = read_notation(a.text), read_notation(b.text)
     if first.symbols and second.symbols and spelling(first.symbols[0]) == spelling(second.symbols[0]):

@@ -65,7 +65,7 @@ def _among_rivals(text: Text, element: Element, association: Association) -> dic
         "belief_lead": belief * support[element]
         - max((beliefs[e] * support[e] for e in rivals), default=0.0),
         "support_lead": support[element] - max((support[e] for e in twins), default=0.0),
-        "taken": association.taken(text, element),
+        "taken": association.taken[text].get(element, 0.0),
         "leader": association.leaders[text].get(element, 0.0),
         "legend": association.legends[text].get(element, 0.0),
     }

@@ -29,7 +29,7 @@ def leader_ends(figure: Figure, texts: Sequence[Text], drawn: Iterable[Element])
     ends: list[list[Point]] = []
     for text in texts:
         left, top, right, bottom = text.box
-        beside = np.unique(parts[_window(text, _START_GAP)])
+        beside = np.unique(parts[_window(text, _START_GAP)]).astype(int)
         ends.append([])
         for part in beside[thin[beside]]:
             x, y, width, height = stats[part, :4]

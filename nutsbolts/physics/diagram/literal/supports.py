@@ -23,6 +23,7 @@ _CEILING_TILT = 130
 _LOOSE_BOX = 0.75  # an object's box says little of where its outline is
 _FOOTING = 0.4  # the share of an object's breadth that must be over its surface
 _ROD_ON_ROD = 0.4  # rods that meet are more often jointed
+_WEDGE_AS_WALL = 0.3  # a side that is touched is a ground of its own
 _WHEEL_HEIGHT = 0.8  # of the depth of a cart's body
 _ON_WHEELS = 0.85
 _WHEEL_CONTRAST = 50
@@ -71,6 +72,7 @@ def _contacts(context: Context) -> tuple[Pairs, Pairs]:
                     score = max(score, _on_wheels(context, body, other, contact))
                     below[body, other] = max(below.get((body, other), 0.0), loose * score)
                 elif contact.tilt < min(_CEILING_TILT, 180 - steepest):
+                    score *= _WEDGE_AS_WALL if other.kind == "wedge" else 1.0
                     beside[body, other] = max(beside.get((body, other), 0.0), loose * score)
     return below, beside
 

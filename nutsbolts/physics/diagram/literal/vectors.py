@@ -47,7 +47,7 @@ def types(context: Context) -> Scores:
 @per_context
 def forces_on(context: Context) -> Scores:
     """A force acts on what it starts from, or else on what it points at or lies by."""
-    scores = {}
+    scores: Scores = {}
     for arrow, shares in _type_shares(context).items():
         pulled = _pulled_by(context, arrow)
         claims = {
@@ -61,7 +61,7 @@ def forces_on(context: Context) -> Scores:
 @per_context
 def motions_of(context: Context) -> Scores:
     """A velocity, acceleration, displacement or momentum is that of the nearest thing that can move."""
-    scores = {}
+    scores: Scores = {}
     for arrow, shares in _type_shares(context).items():
         if motion := min(1.0, sum(shares.get(name, 0.0) for name in MOTIONS)):
             claims = {e: _motion_claim(arrow, e) * room for e, room in _targets(context, arrow).items()}
@@ -133,12 +133,13 @@ def _pulled_by(context: Context, arrow: Element) -> dict[Element, float]:
     """Claims for the bodies behind an arrow that are tied to the rope that it runs along."""
     tail, tip = arrow.points
     claims: dict[Element, float] = {}
-    for literal, tied in attachments(context).items():
-        rope, body = literal.elements
-        if rope.kind == "rope" and body.kind in BODIES and project(body.center, tail, tip)[0] < 0:
-            in_line = closeness(turn(rope.heading, arrow.heading, period=180), _IN_LINE)
-            pull = in_line * closeness(distance(rope, tail), _TOUCH) * tied * context.support(rope)
-            claims[body] = max(claims.get(body, 0.0), _THROUGH_ROPE * pull)
+    for rope in context.near(arrow, {"rope"}, 2 * _TOUCH):
+        in_line = closeness(turn(rope.heading, arrow.heading, period=180), _IN_LINE)
+        pull = _THROUGH_ROPE * in_line * closeness(distance(rope, tail), _TOUCH) * context.support(rope)
+        for body in context.of(BODIES):
+            if project(body.center, tail, tip)[0] < 0:
+                tied = attachments(context).get(Literal("attached", (rope, body)), 0.0)
+                claims[body] = max(claims.get(body, 0.0), pull * tied)
     return claims
 
 
