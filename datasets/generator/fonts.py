@@ -53,6 +53,7 @@ _FAMILIES = (
     _family("FreeSans", ",Oblique,Bold,BoldOblique", serif=False, weight=2),
     _family("FreeSerif", ",Italic,Bold,BoldItalic", serif=True, weight=2),
     _family("cmun", "rm,ti,bx,bi", serif=True, weight=3),
+    _family("cm", "unrm,mi10,unbx,unbi", serif=True, weight=2),
     _family("cmun", "ss,si,sx,so", serif=False),
     _family("cmunb", "mr,mo,sr,so", serif=False, weight=0.5),
     _family("texgyreheros", _NAMED.lower(), serif=False, weight=2),

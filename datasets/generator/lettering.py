@@ -22,8 +22,9 @@ _TOKEN = re.compile(
     r"_(?P<sub>\d+(?:,?[xyzif])?|[a-z]+(?:,[a-z]+)?|[A-Z]+[xy]?|.)"
     r"|\^(?P<sup>-?\d+|.)"
     rf"|(?P<unit>(?<=\d ){_UNIT}(?:[/·]{_UNIT})*(?![a-z]))"
-    r"|(?P<word>sin|cos|tan|(?!mg)[A-Za-z][a-z]{2,}|[A-Z]{3,}|\b(?:of|on|by|to|at|is|in|CM|CG)\b)"
+    r"|(?P<word>sin|cos|tan|(?!mg)[A-Za-z][a-z]{2,}(?:-[a-z]+)?|[A-Z]{3,}|\b(?:of|on|by|to|at|is|in|CM|CG)\b)"
     r"|(?P<hat>(?<=[\d)])[ijk]\b)"
+    r"|(?P<factor>[mMμdk](?=(?:_.)?[gaNrx]))"
     r"|(?P<variable>[A-Za-zα-ωϕℓ])"
     r"|(?P<other>.)"
 )
@@ -74,7 +75,7 @@ def random_typeface(
 def letter(text: str, typeface: Typeface, size: float, *, vector: bool = False) -> Mask:
     """The ink of a label such as `F_net = 3.0×10^3 N`, cropped tight, at a font size in pixels.
 
-    With `vector`, the first variable is set as a vector.
+    With `vector`, the first variable that is not a scalar factor, such as the m of mg, is set as a vector.
     """
     placed = list(_set(text, typeface, vector))
     if not placed:
@@ -106,11 +107,11 @@ def _pick(rng: np.random.Generator, options: list[Family]) -> Family:
 def _set(text: str, face: Typeface, vector: bool) -> Iterator[tuple[Mask, int, int]]:
     """Each piece of ink, and where its top left goes."""
     pen = 0.0
-    for token in _TOKEN.finditer(text):
+    for token in _TOKEN.finditer(text.replace("×", " × ") if face.italic else text):
         role = token.lastgroup or "other"
         em = face.script_em if role in ("sub", "sup") else _EM
         baseline = round(_EM * {"sub": face.drop, "sup": -_RISE}.get(role, 0))
-        italic = face.italic and (role == "variable" or (role == "sub" and face.italic_scripts))
+        italic = face.italic and (role in ("variable", "factor") or (role == "sub" and face.italic_scripts))
         bold, accent = face.bold, ""
         if role == "hat" or (role == "variable" and vector):
             italic, bold, vector = face.italic_vectors, bold or face.bold_vectors, False
