@@ -1,1 +1,48 @@
-"""Learn one joint pipeline from imperfect tools, rules and few labels."""
+"""Learn one joint pipeline from imperfect tools, rules and few labels.
+
+The names in `__all__`, and those of `nutsbolts.physics`, are the public interface. Each is imported on
+first use, so that the command line starts fast.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from nutsbolts.solver.pipeline.candidates import Candidates
+    from nutsbolts.solver.pipeline.labels import Partial
+    from nutsbolts.solver.pipeline.model import Model
+    from nutsbolts.solver.pipeline.pipeline import Pipeline
+    from nutsbolts.solver.pipeline.polling import ApproximatorWarning
+    from nutsbolts.solver.pipeline.prediction import Explanation, Prediction
+    from nutsbolts.solver.pipeline.scores import Score
+    from nutsbolts.solver.pipeline.stage import Stage
+
+__all__ = [
+    "ApproximatorWarning",
+    "Candidates",
+    "Explanation",
+    "Model",
+    "Partial",
+    "Pipeline",
+    "Prediction",
+    "Score",
+    "Stage",
+]
+
+_HOMES = {
+    "ApproximatorWarning": "polling",
+    "Candidates": "candidates",
+    "Explanation": "prediction",
+    "Model": "model",
+    "Partial": "labels",
+    "Pipeline": "pipeline",
+    "Prediction": "prediction",
+    "Score": "scores",
+    "Stage": "stage",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'nutsbolts' has no attribute {name!r}")
+    return getattr(import_module(f"nutsbolts.solver.pipeline.{_HOMES[name]}"), name)

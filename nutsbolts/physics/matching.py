@@ -98,7 +98,9 @@ def pair(gold: Sequence[T], found: Sequence[T], cost: Callable[[T, T], float]) -
         return []
     costs = np.array([[cost(g, f) for f in found] for g in gold])
     costs[~(costs <= 1)] = _NO_MATCH
-    return [(gold[i], found[j]) for i, j in zip(*linear_sum_assignment(costs), strict=True) if costs[i, j] <= 1]
+    return [
+        (gold[i], found[j]) for i, j in zip(*linear_sum_assignment(costs), strict=True) if costs[i, j] <= 1
+    ]
 
 
 def _box_cost(gold: Element, found: Element) -> float:

@@ -103,7 +103,9 @@ class Literal:
         return tuple(argument for argument in self.arguments if isinstance(argument, Element))
 
     def scaled(self, by: float) -> "Literal":
-        return Literal(self.predicate, tuple(a if isinstance(a, str) else a.scaled(by) for a in self.arguments))
+        return Literal(
+            self.predicate, tuple(a if isinstance(a, str) else a.scaled(by) for a in self.arguments)
+        )
 
 
 @dataclass(frozen=True)

@@ -84,13 +84,17 @@ class SceneRecord(_Record):
         known = {e.id: e.element() for e in self.elements if e.kind in HIGH_LEVEL | BODIES}
         declared = {e.id for e in self.elements}
         if strays := [t for t in self.texts if t.labels and t.labels not in declared]:
-            raise ValueError(f"the text {strays[0].text!r} labels {strays[0].labels!r}, which is no element's id")
+            raise ValueError(
+                f"the text {strays[0].text!r} labels {strays[0].labels!r}, which is no element's id"
+            )
         literals = (_read_literal(literal, known) for literal in self.literals)
         return Scene(
             size=self.size,
             elements=tuple(known.values()),
             texts=tuple(Text(t.text, t.box) for t in self.texts),
-            labels=tuple(Label(Text(t.text, t.box), known[t.labels]) for t in self.texts if t.labels in known),
+            labels=tuple(
+                Label(Text(t.text, t.box), known[t.labels]) for t in self.texts if t.labels in known
+            ),
             literals=tuple(dict.fromkeys(filter(None, literals))),
             lines=_low_level(self.lines),
             corners=_low_level(self.corners),

@@ -18,7 +18,10 @@ def score_scene(gold: Scene, found: Scene) -> dict[str, Score]:
     pairs = pair(gold.elements, found.elements, cost)
     scores = _element_scores(gold, found, pairs) | _text_scores(gold, found, pairs)
     scores |= _literal_scores(gold, found, pairs)
-    for stage, expected, given in (("line", gold.lines, found.lines), ("corner", gold.corners, found.corners)):
+    for stage, expected, given in (
+        ("line", gold.lines, found.lines),
+        ("corner", gold.corners, found.corners),
+    ):
         if expected is not None:
             scores[stage] = Score(len(pair(expected, given or (), cost)), len(expected), len(given or ()))
     return scores

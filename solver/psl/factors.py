@@ -1,10 +1,13 @@
 """The factor table: ground rules as rows of a sparse matrix."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import csr_array
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -36,3 +39,63 @@ class Factors:
     start: Ints
     variable: Ints
     coefficient: Floats
+
+    def __len__(self) -> int:
+        return len(self.rule)
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        return csr_array((self.coefficient, self.variable, self.start), shape=(len(self), self.variables))
+
+    @property
+    def hard(self) -> NDArray[np.bool_]:
+        return self.shape >= Shape.AT_MOST
+
+    def distances(self, values: Floats) -> Floats:
+        return np.asarray(self.matrix @ values + self.constant)
+
+    def violations(self, values: Floats) -> Floats:
+        """How far each hard row is broken; 0 for a weighted one."""
+        distance = self.distances(values)
+        return np.where(self.shape == Shape.EQUAL, abs(distance), distance.clip(0)) * self.hard
+
+    def costs(self, values: Floats, rules: int) -> Floats:
+        """What each of `rules` rules costs per unit of its weight: the energy is `weights @ costs`."""
+        hinge = self.distances(values).clip(0) * ~self.hard
+        cost = self.scale * np.where(self.shape == Shape.SQUARED, hinge * hinge, hinge)
+        return np.bincount(self.rule, cost, rules).astype(np.float64)
+
+    def renumbered(self, variables: int, variable: Ints | None = None, rule: Ints | None = None) -> "Factors":
+        """The same rows, with variable j called `variable[j]` and rule k called `rule[k]`."""
+        return replace(
+            self,
+            variables=variables,
+            variable=self.variable if variable is None else variable[self.variable],
+            rule=self.rule if rule is None else rule[self.rule],
+        )
+
+
+def unary(
+    variables: int, variable: Ints, rule: ArrayLike, shape: Shape, *, true: bool, scale: ArrayLike = 1.0
+) -> Factors:
+    """A row per entry of `variable` that draws it to 1 if `true`, else to 0."""
+    rows = len(variable)
+    return Factors(
+        variables,
+        rule=np.full(rows, rule, np.int64),
+        shape=np.full(rows, shape, np.int8),
+        scale=np.full(rows, scale, np.float64),
+        constant=np.full(rows, float(true)),
+        start=np.arange(rows + 1),
+        variable=variable.astype(np.int64),
+        coefficient=np.full(rows, -1.0 if true else 1.0),
+    )
+
+
+def stacked(variables: int, tables: Sequence[Factors]) -> Factors:
+    """The rows of tables that share one numbering of variables and of rules."""
+    tables = [unary(variables, np.arange(0), 0, Shape.LINEAR, true=True), *tables]
+    widths = np.concatenate([np.diff(table.start) for table in tables])
+    columns = ("rule", "shape", "scale", "constant", "variable", "coefficient")
+    joined = {column: np.concatenate([getattr(table, column) for table in tables]) for column in columns}
+    return Factors(variables, start=np.append(0, widths.cumsum()), **joined)

@@ -64,7 +64,9 @@ def per_figure(derive: Callable[[Figure], T]) -> Callable[[Figure], T]:
 
 def resample(image: Pixels, scale: float) -> Pixels:
     size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
-    return cast(Pixels, cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC))
+    return cast(
+        Pixels, cv2.resize(image, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    )
 
 
 def read_image(path: str | Path) -> Pixels:
@@ -72,7 +74,9 @@ def read_image(path: str | Path) -> Pixels:
     try:
         with Image.open(path) as stored:
             if stored.width * stored.height > MAX_PIXELS:
-                raise ValueError(f"{stored.width} x {stored.height} is over {MAX_PIXELS:,} pixels; scale it down")
+                raise ValueError(
+                    f"{stored.width} x {stored.height} is over {MAX_PIXELS:,} pixels; scale it down"
+                )
             image = ImageOps.exif_transpose(stored)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise ValueError(f"{path}: cannot be read as an image: {error}") from error

@@ -1,0 +1,44 @@
+"""Joint learning over the graphs of all shards."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from nutsbolts.solver.pipeline import default_mode, paper_mode
+from nutsbolts.solver.pipeline.blueprint import Blueprint
+from nutsbolts.solver.pipeline.calibration import Calibration, calibrate
+from nutsbolts.solver.pipeline.graph import Graph
+from nutsbolts.solver.pipeline.learners import Learners
+from nutsbolts.solver.pipeline.mode import Mode, Parameters
+
+MODES: Mapping[str, Mode] = {"default": default_mode, "paper": paper_mode}
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """All that a model holds."""
+
+    mode: str
+    parameters: Parameters
+    learners: Learners
+    calibration: Mapping[str, Calibration]
+
+
+def mode_named(name: str) -> Mode:
+    if name not in MODES:
+        raise ValueError(f"unknown mode {name!r}; there are {list(MODES)}")
+    return MODES[name]
+
+
+def learn(
+    pipeline: Blueprint,
+    graphs: Sequence[Graph],
+    learners: Learners,
+    mode: str,
+    after_round: Callable[[int, Parameters], None] = lambda number, parameters: None,
+) -> Fitted:
+    """Learn trust and weights from labelled and unlabelled items together, then calibrate."""
+    method = mode_named(mode)
+    for number, parameters in enumerate(method.learn(pipeline, graphs), start=1):
+        after_round(number, parameters)
+    solutions = [method.infer(pipeline, graph, parameters) for graph in graphs]
+    return Fitted(mode, parameters, learners, calibrate(graphs, solutions))

@@ -1,0 +1,93 @@
+"""A fitted pipeline."""
+
+from collections.abc import Iterable, Mapping
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from nutsbolts.solver.pipeline.blueprint import Blueprint
+from nutsbolts.solver.pipeline.calibration import Calibration, signals
+from nutsbolts.solver.pipeline.evidence import gather
+from nutsbolts.solver.pipeline.graph import Graph
+from nutsbolts.solver.pipeline.knowledge import Source
+from nutsbolts.solver.pipeline.learners import cast_votes
+from nutsbolts.solver.pipeline.learning import Fitted, mode_named
+from nutsbolts.solver.pipeline.polling import Polls, poll_item
+from nutsbolts.solver.pipeline.prediction import Prediction
+from nutsbolts.solver.pipeline.storage import write_model
+from nutsbolts.solver.psl.rounding import HardRows
+
+_ITEMS_AT_ONCE = 32
+
+
+class Model:
+    """Made by `Pipeline.fit` or `Pipeline.load_model`. Later changes to the pipeline don't reach it."""
+
+    def __init__(self, pipeline: Blueprint, fitted: Fitted) -> None:
+        self._pipeline, self._fitted = pipeline.copy(), fitted
+
+    @property
+    def trust(self) -> pd.DataFrame:
+        """By stage and approximator: `trust`, `yes`, `no` and the number of `votes` behind them.
+
+        `yes` is the mean vote on true candidates, `no` is 1 less the mean vote on false ones, and `trust` is
+        their mean, so ½ is chance. In the paper's mode, `trust` is the paper's trust variable.
+        """
+        trust = self._fitted.parameters.trust
+        index = pd.MultiIndex.from_tuples(list(trust), names=["stage", "approximator"])
+        table = pd.DataFrame(list(map(tuple, trust.values())), index, ["trust", "yes", "no", "votes"], float)
+        return table.astype({"votes": int})
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """The learned weight of each of the pipeline's weighted rules, by its text."""
+        return {
+            w.name: value for w, value in self._fitted.parameters.weights.items() if w.source is Source.RULE
+        }
+
+    def predict(self, item: object) -> Prediction:
+        """Decide all the stages of an item together."""
+        return self.predict_all([item])[0]
+
+    def predict_all(self, items: Iterable[object]) -> list[Prediction]:
+        """As `predict` on each item, but faster."""
+        pipeline, predictions = self._pipeline, list[Prediction]()
+        numbered = enumerate(items)
+        while batch := list(islice(numbered, _ITEMS_AT_ONCE)):
+            polls = {str(i): poll_item(pipeline, pipeline.load(item), fitting=False) for i, item in batch}
+            predictions += predict_polls(pipeline, self._fitted, polls).values()
+        return predictions
+
+    def save(self, folder: str | Path) -> None:
+        """Write the model as JSON and safetensors. It holds no code, and is loaded beside its pipeline."""
+        write_model(Path(folder), self._pipeline, self._fitted)
+
+
+def predict_polls(pipeline: Blueprint, fitted: Fitted, polls: Mapping[str, Polls]) -> dict[str, Prediction]:
+    evidence = gather(pipeline, polls, {})
+    cast_votes(pipeline, fitted.learners, evidence)
+    return predict_graph(pipeline, fitted, polls, mode_named(fitted.mode).ground(pipeline, evidence))
+
+
+def predict_graph(
+    pipeline: Blueprint, fitted: Fitted, polls: Mapping[str, Polls], graph: Graph
+) -> dict[str, Prediction]:
+    """Solve a shard's MAP problem, and round each item to the best choice that keeps the hard rules."""
+    solution = mode_named(fitted.mode).infer(pipeline, graph, fitted.parameters)
+    signal = signals(graph, solution)
+    confidence, bar = np.zeros((2, len(graph.atoms)))
+    for stage, votes in graph.votes.items():
+        calibration, own = fitted.calibration.get(stage, Calibration()), votes.index.to_numpy(np.int64)
+        confidence[own], bar[own] = calibration.confidence(signal[own]), calibration.threshold
+    predictions = {}
+    for item, polled in polls.items():
+        own = np.flatnonzero(graph.atoms["item"] == item)
+        hard = HardRows(graph.factors, own)
+        accepted = hard.best(confidence[own] - bar[own])
+        if accepted is None:
+            rules = sorted({graph.weights[rule].name for rule in hard.rule})
+            raise ValueError(f"no choice of the candidates of item {item} keeps all of: {'; '.join(rules)}")
+        predictions[item] = Prediction(polled, graph, solution, own, confidence[own], accepted)
+    return predictions

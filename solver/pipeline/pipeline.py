@@ -1,0 +1,97 @@
+"""The public `Pipeline`: declare it, then fit it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from nutsbolts.solver.pipeline.blueprint import Blueprint
+from nutsbolts.solver.pipeline.evidence import gather
+from nutsbolts.solver.pipeline.labels import Labels, as_labels
+from nutsbolts.solver.pipeline.learners import fit_learners
+from nutsbolts.solver.pipeline.learning import learn, mode_named
+from nutsbolts.solver.pipeline.model import Model
+from nutsbolts.solver.pipeline.polling import poll_item
+from nutsbolts.solver.pipeline.storage import read_model
+
+_SHARD_SIZE = 256
+
+
+class Pipeline(Blueprint):
+    """Stages, each with several imperfect approximators, and rules that join them.
+
+    load: Turns an item as it is given, such as a path, into what the approximators take.
+    name: Names the pipeline in runs and saved models.
+
+    The rest serve `nutsbolts run`, which reads a folder:
+
+    suffixes: Those of the files that are items; by default, all files but the labels.
+    load_labels: `load_labels(path, item)` reads the `.json` file beside an item as labels by stage. By
+        default that file is an object with a key per stage.
+    score: `score(path, item, prediction)` gives named `Score`s against that file, in place of the stages'.
+    draw: `draw(item, prediction)` gives a PIL image of a prediction.
+
+    >>> pipeline = Pipeline()
+    >>> number = pipeline.stage("number")
+    >>> @number.proposer
+    ... def words(text):
+    ...     return text.split()
+    >>> @number.judge
+    ... def digits(text, word):
+    ...     return word.isdigit()
+    >>> pipeline.fit(["6 eggs", "flour 500 g"]).predict("take 2 lemons")["number"]
+    ['2']
+    """
+
+    def fit(
+        self,
+        items: Iterable[Any] | Mapping[Any, Any],
+        labels: Mapping[str, Mapping[Any, Any] | Sequence[Any]] | None = None,
+        *,
+        mode: str = "default",
+        seed: int = 0,
+    ) -> Model:
+        """Learn trust and rule weights from all the items, labelled or not.
+
+        `labels` is by stage, and then by item: a list in step with `items`, or a dict whose keys are
+        positions, the items themselves (strings or paths), or the keys of a dict of items. An item's label is
+        a list of all its true values, one true value, a `Partial`, or None. `mode` is "default" or "paper".
+        """
+        self.check()
+        method = mode_named(mode)
+        if isinstance(items, str | bytes | PathLike):
+            raise TypeError("fit takes a list of items, not one item")
+        sources = dict(items) if isinstance(items, Mapping) else dict(enumerate(items))
+        if not sources:
+            raise ValueError("there are no items to fit")
+        known = self._labels_by_key(sources, labels or {})
+        numbered, shards = [(str(i), key) for i, key in enumerate(sources)], []
+        for first in range(0, len(numbered), _SHARD_SIZE):
+            shard = numbered[first : first + _SHARD_SIZE]
+            polls = {i: poll_item(self, self.load(sources[key]), fitting=True) for i, key in shard}
+            shards.append(gather(self, polls, {i: known[key] for i, key in shard if key in known}))
+        learners = fit_learners(self, shards, seed)
+        return Model(self, learn(self, [method.ground(self, shard) for shard in shards], learners, mode))
+
+    def load_model(self, folder: str | Path) -> Model:
+        """Read what `Model.save` wrote. Approximators, their versions and rules must be as they were."""
+        return Model(self, read_model(Path(folder), self))
+
+    def _labels_by_key(
+        self, sources: Mapping[Any, Any], labels: Mapping[str, Mapping[Any, Any] | Sequence[Any]]
+    ) -> dict[Any, Labels]:
+        keys = {str(source): key for key, source in sources.items() if isinstance(source, str | PathLike)}
+        given: dict[Any, dict[str, Any]] = defaultdict(dict)
+        for stage, by_item in labels.items():
+            if not isinstance(by_item, Mapping):
+                if len(by_item) != len(sources):
+                    raise ValueError(
+                        f"{stage!r} has {len(by_item)} labels for {len(sources)} items; use None for none"
+                    )
+                by_item = dict(zip(sources, by_item, strict=True))
+            for key, values in by_item.items():
+                if key not in sources and str(key) not in keys:
+                    raise ValueError(f"{stage!r} has a label for {key!r}, which is not among the items")
+                given[key if key in sources else keys[str(key)]][stage] = values
+        return {key: as_labels(self, by_stage) for key, by_stage in given.items()}

@@ -1,0 +1,126 @@
+"""A model as files: `model.json`, and its learners' trees in safetensors."""
+
+import hashlib
+from dataclasses import fields
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from safetensors import numpy as safetensors
+
+from nutsbolts.solver.pipeline.blueprint import Blueprint
+from nutsbolts.solver.pipeline.calibration import Calibration
+from nutsbolts.solver.pipeline.forest import Forest
+from nutsbolts.solver.pipeline.knowledge import Weight
+from nutsbolts.solver.pipeline.learners import Learned
+from nutsbolts.solver.pipeline.learning import Fitted
+from nutsbolts.solver.pipeline.mode import Parameters, Trust
+
+FORMAT = 1
+MODEL_FILE = "model.json"
+TREES_FILE = "learners.safetensors"
+
+
+class _Versioned(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+    format: int
+
+
+class _Stored(_Versioned):
+    pipeline: str
+    mode: str
+    approximators: dict[str, str]
+    rules: list[str]
+    trust: list[tuple[str, str, Trust]]
+    weights: list[tuple[Weight, float]]
+    calibration: dict[str, Calibration]
+    learners: list[tuple[str, str, list[str]]]
+    trees_digest: str
+
+
+def write_model(folder: Path, pipeline: Blueprint, fitted: Fitted) -> None:
+    trees = safetensors.save(
+        {
+            f"{number}/{field.name}": getattr(learned.forest, field.name)
+            for number, learned in enumerate(fitted.learners.values())
+            for field in fields(Forest)
+        }
+    )
+    stored = _Stored(
+        format=FORMAT,
+        pipeline=pipeline.name,
+        mode=fitted.mode,
+        approximators=_versions(pipeline),
+        rules=_rules(pipeline),
+        trust=[(*voter, trust) for voter, trust in fitted.parameters.trust.items()],
+        weights=list(fitted.parameters.weights.items()),
+        calibration=dict(fitted.calibration),
+        learners=[(*voter, learned.columns) for voter, learned in fitted.learners.items()],
+        trees_digest=hashlib.sha256(trees).hexdigest(),
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    # Both files are written in full before either replaces its predecessor.
+    contents = {TREES_FILE: trees, MODEL_FILE: stored.model_dump_json().encode()}
+    for name, content in contents.items():
+        (folder / f".{name}").write_bytes(content)
+    for name in contents:
+        (folder / f".{name}").replace(folder / name)
+
+
+def pipeline_name(folder: Path) -> str:
+    """The name of the pipeline that a stored model was fitted with."""
+    return _read(folder).pipeline
+
+
+def read_model(folder: Path, pipeline: Blueprint) -> Fitted:
+    stored = _read(folder)
+    if differences := _differences(stored, pipeline):
+        raise ValueError(f"{folder} was fitted with another pipeline; fit it again. {'; '.join(differences)}")
+    trees = (folder / TREES_FILE).read_bytes() if (folder / TREES_FILE).is_file() else b""
+    if hashlib.sha256(trees).hexdigest() != stored.trees_digest:
+        raise ValueError(f"{folder / TREES_FILE} is missing, damaged, or from another model")
+    arrays = safetensors.load(trees)
+    learners = {
+        (stage, name): Learned(
+            columns, Forest(*(arrays[f"{number}/{field.name}"] for field in fields(Forest)))
+        )
+        for number, (stage, name, columns) in enumerate(stored.learners)
+    }
+    parameters = Parameters(
+        dict(stored.weights), {(stage, name): trust for stage, name, trust in stored.trust}
+    )
+    return Fitted(stored.mode, parameters, learners, stored.calibration)
+
+
+def _read(folder: Path) -> _Stored:
+    path = folder / MODEL_FILE
+    if not path.is_file():
+        raise ValueError(f"{folder} is not a model: it has no {MODEL_FILE}")
+    try:
+        content = path.read_bytes()
+        if (version := _Versioned.model_validate_json(content).format) > FORMAT:
+            raise ValueError(f"{path} has format {version}, and this release reads up to {FORMAT}; upgrade")
+        return _Stored.model_validate_json(content)
+    except ValidationError as error:
+        raise ValueError(f"{path} is damaged: {error.errors()[0]['msg']}") from error
+
+
+def _differences(stored: _Stored, pipeline: Blueprint) -> list[str]:
+    then = stored.approximators | {f"the rule {text}": "" for text in stored.rules}
+    now = _versions(pipeline) | {f"the rule {text}": "" for text in _rules(pipeline)}
+    return [
+        *(f"{name} is gone" for name in then if name not in now),
+        *(f"{name} is new" for name in now if name not in then),
+        *(
+            f"{name} was version {then[name]!r}, not {now[name]!r}"
+            for name in now
+            if then.get(name, now[name]) != now[name]
+        ),
+    ]
+
+
+def _versions(pipeline: Blueprint) -> dict[str, str]:
+    return {f"{stage}/{voter.name}": voter.version for stage, voter in pipeline.voters()}
+
+
+def _rules(pipeline: Blueprint) -> list[str]:
+    return [rule.text + (" ." if rule.weight is None else "") for rule in pipeline.rules]

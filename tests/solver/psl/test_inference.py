@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+
+from nutsbolts.solver.psl.conditional import GRID, Conditionals
+from nutsbolts.solver.psl.exact import solve_exactly
+from nutsbolts.solver.psl.factors import Factors, Shape, stacked, unary
+from nutsbolts.solver.psl.inference import solve_map
+from nutsbolts.solver.psl.rounding import HardRows
+
+RULES = 6
+
+
+def random_model(seed, shapes=tuple(Shape)):
+    """Rows of every shape, weights, and a point that keeps the hard rows."""
+    rng = np.random.default_rng(seed)
+    variables, rows = int(rng.integers(4, 30)), int(rng.integers(1, 90))
+    feasible = rng.random(variables).round(1)
+    widths = rng.integers(1, 5, rows)
+    variable = np.concatenate([rng.choice(variables, width, replace=False) for width in widths])
+    coefficient = rng.choice([-1, 1, -1, 1, 0.5, -2], len(variable))
+    start = np.append(0, widths.cumsum())
+    odds = np.array([10, 10, 3, 1])[list(shapes)]
+    shape = rng.choice(shapes, rows, p=odds / odds.sum()).astype(np.int8)
+    at_feasible = np.add.reduceat(coefficient * feasible[variable], start[:-1])
+    constant = np.select(
+        [shape == Shape.EQUAL, shape == Shape.AT_MOST],
+        [-at_feasible, -at_feasible - rng.random(rows) / 4],
+        rng.choice([-1, 0, 0.3, 1], rows),
+    )
+    rule, scale = rng.integers(RULES, size=rows), rng.uniform(0.2, 1, rows)
+    factors = Factors(variables, rule, shape, scale, constant, start, variable, coefficient)
+    return factors, rng.choice([0, 0.1, 1, 1, 5, 20], RULES), feasible
+
+
+def energy(factors, weights, values):
+    return weights @ factors.costs(values, RULES)
+
+
+def assert_optimal(factors, weights, solution, clamped=None):
+    optimum = energy(factors, weights, solve_exactly(factors, weights, clamped))
+    assert solution.converged
+    assert energy(factors, weights, solution.values) == pytest.approx(optimum, rel=1e-4, abs=1e-4)
+    assert factors.violations(solution.values).max() < 1e-4
+
+
+@pytest.mark.parametrize("shapes", [tuple(Shape), (Shape.LINEAR, Shape.AT_MOST), (Shape.SQUARED,)])
+@pytest.mark.parametrize("seed", range(25))
+def test_map_equals_the_exact_optimum(seed, shapes):
+    factors, weights, _ = random_model(seed, shapes)
+    assert_optimal(factors, weights, solve_map(factors, weights))
+
+
+@pytest.mark.parametrize("seed", range(100, 115))
+def test_clamped_variables_stay_and_a_warm_start_reaches_the_new_optimum(seed):
+    factors, weights, feasible = random_model(seed)
+    clamped = np.where(np.arange(factors.variables) % 3 == 0, feasible, np.nan)
+    solution = solve_map(factors, weights[::-1], clamped, warm=solve_map(factors, weights))
+    assert solution.values[::3] == pytest.approx(feasible[::3])
+    assert_optimal(factors, weights[::-1], solution, clamped)
+
+
+def test_forces_balance_on_a_variable_inside_its_bounds():
+    factors, weights, _ = random_model(3)
+    solution = solve_map(factors, weights)
+    inside = (solution.values > 0.01) & (solution.values < 0.99)
+    assert inside.any()
+    assert (factors.matrix.T @ solution.dual)[inside] == pytest.approx(0, abs=1e-3)
+
+
+def test_contradictory_hard_rules_are_reported():
+    only = np.array([0])
+    factors = stacked(1, [unary(1, only, 0, Shape.AT_MOST, true=side) for side in (True, False)])
+    assert not solve_map(factors, np.zeros(1), max_sweeps=500).converged
+    assert HardRows(factors, only).best(np.ones(1)) is None
+    with pytest.raises(ValueError, match="can't all hold"):
+        solve_exactly(factors, np.zeros(1))
+
+
+def test_an_empty_table_is_solved():
+    assert solve_map(stacked(0, []), np.zeros(0)).converged
+
+
+def test_conditional_energies_equal_those_of_moving_one_variable():
+    factors, weights, values = random_model(5, (Shape.LINEAR, Shape.SQUARED))
+    energies = Conditionals(factors, values, np.array([2, 0])).energies(weights)
+    moved = [energy(factors, weights, np.where(np.arange(len(values)) == 2, g, values)) for g in GRID]
+    assert energies[0] == pytest.approx(np.array(moved) - energy(factors, weights, values))
+
+
+def test_pseudolikelihood_gradient_equals_finite_differences():
+    factors, weights, values = random_model(7)
+    loss = Conditionals(factors, values, np.arange(factors.variables)).pseudolikelihood_loss
+    steps = [(loss(weights + 1e-6 * step)[0] - loss(weights)[0]) / 1e-6 for step in np.eye(RULES)]
+    assert loss(weights)[1] == pytest.approx(steps, abs=1e-3)
