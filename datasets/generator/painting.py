@@ -40,7 +40,7 @@ def pairs(points: NDArray[np.complex128]) -> NDArray[np.float64]:
 
 
 def _fixed(points: NDArray[np.complex128]) -> NDArray[np.int32]:
-    return np.rint(pairs(points) * 2**_SHIFT).astype(np.int32)
+    return np.asarray(np.rint(pairs(points) * 2**_SHIFT), np.int32)
 
 
 def _stroke(
@@ -66,7 +66,7 @@ def _lay(canvas: Pixels, points: NDArray[np.complex128], texture: Texture, zoom:
     matrix = np.array([[across.real, down.real, origin.real], [across.imag, down.imag, origin.imag]])
     border = cv2.BORDER_WRAP if texture.repeats else cv2.BORDER_REPLICATE
     # The tile is laid at the final size, which costs a fraction and looks the same.
-    size = mask.shape[1], mask.shape[0]
+    size = region.shape[1], region.shape[0]
     coarse = cv2.warpAffine(
         texture.tile, matrix / zoom, (size[0] // zoom + 1, size[1] // zoom + 1), borderMode=border
     )

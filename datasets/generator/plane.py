@@ -4,6 +4,9 @@ import cmath
 import math
 from collections.abc import Iterable, Sequence
 
+import cv2
+import numpy as np
+
 RIGHT, UP, LEFT, DOWN = 1 + 0j, 1j, -1 + 0j, -1j
 _ARC_STEP = 8  # degrees
 
@@ -32,6 +35,11 @@ def extent(points: Iterable[complex]) -> tuple[complex, complex]:
     """The least and greatest corners of the box round some points."""
     xs, ys = zip(*((point.real, point.imag) for point in points), strict=True)
     return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+
+
+def convex_hull(points: Sequence[complex]) -> list[complex]:
+    corners = cv2.convexHull(np.array([(point.real, point.imag) for point in points], np.float32))
+    return [complex(x, y) for x, y in corners.reshape(-1, 2)]
 
 
 def arc(centre: complex, radius: float, start: float, sweep: float) -> list[complex]:

@@ -7,6 +7,7 @@ from nutsbolts.datasets.generator.sketch import Note, Part, Sketch, Spot
 
 _BOTH = 0.25  # of labels with a number, those that also have a symbol
 _LEGEND = 0.3  # of those, the ones whose number stands apart
+_BRACKETED = 0.15  # of vectors with both, those with the value in brackets
 _UNKNOWN = 0.025
 
 
@@ -30,9 +31,10 @@ ROLES = {
     "angle": Role("angle", "θ θ θ θ θ α β φ θ_1 θ_2 θ_0", "°"),
     "stiffness": Role("spring constant", "k k k K k_1 k_2 2k", "N/m", 900),
     "applied": Role("force", "F F F F F_1 F_2 F_3 P F_A F_B F_app F_net F_ext F_0", "N", 200, "force"),
-    "component": Role(
-        "component", "F_x F_y w_x w_y T_x T_y F_1x F_2y mg~sin~θ mg~cos~θ F~cos~θ", vector="force"
-    ),
+    "x part": Role("component", "F_x F_x T_x F_1x F~cos~θ T~cos~θ", vector="force"),
+    "y part": Role("component", "F_y F_y T_y F_1y F~sin~θ T~sin~θ", vector="force"),
+    "weight along": Role("component", "w_x F_gx mg~sin~θ mg~sin~θ", vector="force"),
+    "weight across": Role("component", "w_y F_gy mg~cos~θ mg~cos~θ", vector="force"),
     "weight": Role("weight", "w w mg mg W F_g Mg m_1g m_2g w_1 F_G", vector="force"),
     "normal": Role("normal force", "N N N F_N n R N_1 N_2 F_n", vector="force"),
     "friction": Role("friction", "f f f_k f_s F_f F_fr μN f_1", "N", 40, "force"),
@@ -55,7 +57,7 @@ def label(sketch: Sketch, part: Part, role: str, spots: list[Spot], amount: floa
     if not kind.unit:
         return note
     value = _value(sketch, kind, amount)
-    given = f"The {kind.noun} {symbol} is {value}."
+    given = f"{symbol} = {value}"
     if dice.chance(_UNKNOWN) and simple:
         note.text = f"{symbol} = ?"
         return note
@@ -63,13 +65,15 @@ def label(sketch: Sketch, part: Part, role: str, spots: list[Spot], amount: floa
         both = f"{symbol} = {value}", [("symbol", symbol), ("value", value)]
         if not (simple and dice.chance(_BOTH)):
             note.text, note.says, note.vector = value, [("value", value)], False
-            given = f"One {kind.noun} is {value}, as marked."
+            given = value
         elif dice.chance(_LEGEND):
             sketch.legend.append(Note(both[0], [], part, both[1]))
         else:
             note.text, note.says = both
+            if kind.vector and dice.chance(_BRACKETED):
+                note.text = dice.pick(f"{symbol} ({value})", f"{symbol} = ({value})i")
     if simple or note.text == value:
-        sketch.givens.append(given)
+        sketch.givens.append(_sentence(part, kind, given))
     return note
 
 
@@ -94,6 +98,16 @@ def _fresh_symbol(sketch: Sketch, role: Role) -> str:
     symbol = sketch.dice.pick(*[symbol for symbol in symbols if symbol not in sketch.symbols] or [spare])
     sketch.symbols.add(symbol)
     return symbol
+
+
+def _sentence(part: Part, role: Role, given: str) -> str:
+    if part.kind in ("arrow", "angle", "dimension"):
+        return f"The figure marks {_a(role.noun)} of {given}."
+    return f"{_a(part.name or part.kind).capitalize()} has {_a(role.noun)} of {given}."
+
+
+def _a(noun: str) -> str:
+    return f"an {noun}" if noun[0] in "aeiou" else f"a {noun}"
 
 
 def _value(sketch: Sketch, role: Role, amount: float | None) -> str:

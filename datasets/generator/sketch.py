@@ -85,6 +85,8 @@ class Note:
     vector: bool = False
     colour: Colour | None = None
     baseline: complex | None = None
+    size: float = 1.0
+    """In ems."""
     clears: bool = False
     """Whether it blanks the line that it sits on."""
 

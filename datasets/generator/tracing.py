@@ -85,7 +85,7 @@ def _paths(mark: Mark, shortest: float) -> Iterator[Path]:
 def _at(image: NDArray[np.uint8] | NDArray[np.uint16], points: Path) -> NDArray[np.int32]:
     rows = np.minimum(np.abs(points.imag).astype(int), image.shape[0] - 1)
     columns = np.minimum(np.abs(points.real).astype(int), image.shape[1] - 1)
-    return image[rows, columns].astype(np.int32)
+    return np.asarray(image[rows, columns], np.int32)
 
 
 def _seen(path: Path, width: float, picture: Pixels) -> NDArray[np.bool_]:

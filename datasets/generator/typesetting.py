@@ -83,7 +83,7 @@ def print_on(picture: Pixels, setting: Setting, style: Style) -> None:
 
 
 def _inked(note: Note, typeface: Typeface, em: float) -> Pixels:
-    alpha = letter(note.text, typeface, em, vector=note.vector)
+    alpha = letter(note.text, typeface, em * note.size, vector=note.vector)
     if note.baseline is None:
         return alpha
     degrees = 90 - (90 + bearing(note.baseline)) % 180

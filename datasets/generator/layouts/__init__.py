@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from nutsbolts.datasets.generator.dice import Dice
-from nutsbolts.datasets.generator.layouts import beams, free_body, hanging, motion, pulleys, surfaces
+from nutsbolts.datasets.generator.layouts import beams, free_body, hanging, motion, people, pulleys, surfaces
 from nutsbolts.datasets.generator.parts.clutter import furnish
+from nutsbolts.datasets.generator.parts.measures import ink_dotted_lines
 from nutsbolts.datasets.generator.plane import DOWN, along
 from nutsbolts.datasets.generator.sketch import Note, Sketch, Spot
 from nutsbolts.datasets.generator.styles import Style
@@ -12,13 +13,16 @@ from nutsbolts.datasets.generator.styles import Style
 Layout = Callable[[Sketch], tuple[str, str]]
 
 LAYOUTS: dict[Layout, float] = {
-    surfaces.on_floor: 6,
+    surfaces.on_floor: 5,
     surfaces.train: 4,
     surfaces.stack: 3,
     surfaces.against_wall: 1,
     surfaces.on_incline: 9,
     surfaces.resolved_weight: 1.5,
     surfaces.on_spring: 3,
+    surfaces.sliding: 1,
+    surfaces.loose_wedge: 1.5,
+    pulleys.incline_and_plateau: 1,
     pulleys.table_and_weight: 5,
     pulleys.incline_and_weight: 4,
     pulleys.double_incline: 2,
@@ -29,19 +33,26 @@ LAYOUTS: dict[Layout, float] = {
     hanging.pendulum: 4,
     hanging.chain: 3,
     hanging.drop_on_spring: 1,
-    beams.lever: 4,
+    beams.lever: 5,
     beams.boom: 4,
+    beams.strut: 1.5,
+    beams.overhang: 1,
     beams.ladder: 2,
-    beams.pivoted_rod: 3.5,
-    beams.wheel: 2.5,
-    beams.odd_body: 3,
-    free_body.balanced: 7,
-    free_body.concurrent: 7,
+    beams.pivoted_rod: 5.5,
+    beams.wheel: 3.5,
+    beams.odd_body: 4,
+    free_body.balanced: 8,
+    free_body.concurrent: 8,
     free_body.vector_sum: 2,
+    people.hauling: 2,
+    people.pushing: 1,
+    people.vehicle: 3,
+    people.held: 1,
+    people.tightrope: 1,
     motion.head_on: 3.5,
     motion.glancing: 1,
     motion.projectile: 2,
-    motion.track: 2.5,
+    motion.track: 3.5,
     motion.circling: 1.5,
 }
 """Each layout, and how often it is drawn."""
@@ -78,6 +89,7 @@ def compose(dice: Dice, style: Style) -> tuple[Sketch, str]:
 def _panel(dice: Dice, style: Style, layout: Layout) -> tuple[Sketch, str]:
     sketch = Sketch(dice, style)
     setting, question = layout(sketch)
+    ink_dotted_lines(sketch)
     has_axes = any(part.kind == "axis" for part in sketch.parts)
     if dice.chance(_MIRRORED / 4 if has_axes else _MIRRORED):
         sketch.move(lambda z: -z.conjugate())

@@ -7,9 +7,9 @@ from nutsbolts.datasets.generator.parts.clipart import clip_art
 from nutsbolts.datasets.generator.parts.clutter import turning_arrow
 from nutsbolts.datasets.generator.parts.links import hang, rope
 from nutsbolts.datasets.generator.parts.measures import angle, angle_from, dimension, dotted, radius
-from nutsbolts.datasets.generator.parts.supports import ceiling, floor, fulcrum, hinge, wall
+from nutsbolts.datasets.generator.parts.supports import ceiling, floor, fulcrum, hinge, table, wall
 from nutsbolts.datasets.generator.parts.vectors import arrow, force, motion
-from nutsbolts.datasets.generator.plane import DOWN, LEFT, RIGHT, UP, along, polar, unit
+from nutsbolts.datasets.generator.plane import DOWN, LEFT, RIGHT, UP, along, extent, polar, unit
 from nutsbolts.datasets.generator.sketch import Layer, Sketch
 
 
@@ -92,6 +92,35 @@ def boom(sketch: Sketch) -> tuple[str, str]:
     elif dice.chance(0.4):
         dimension(sketch, root, along(root, tip, dice.pick(0.5, 0.7)), -dice.between(22, 35))
     return "A boom is hinged to a wall and held by a cable.", "Find the tension in the cable."
+
+
+def strut(sketch: Sketch) -> tuple[str, str]:
+    dice = sketch.dice
+    way, x = polar(dice.pick(40, 45, 53, 55, 60)), dice.between(70, 140)
+    base, pin = floor(sketch, 0, x + 230), hinge(sketch, x, UP)
+    tip = pin.centre + way * dice.between(220, 280)
+    side = wall(sketch, 0, 0, tip.imag + 35)
+    beam = rod(sketch, pin.centre, tip, dice.between(7, 14))
+    for other in (base, pin):
+        sketch.fact("attached", beam, other)
+    rope(sketch, tip, UP * tip.imag * dice.pick(1, 1, 0.6), beam, side, named=0.3)
+    hang(sketch, beam, tip, dice.between(45, 70))
+    angle(sketch, pin.centre, (RIGHT, "horizontal"), (way, beam))
+    return "A strut is hinged to the floor and tied to a wall.", "Find the force at the hinge."
+
+
+def overhang(sketch: Sketch) -> tuple[str, str]:
+    dice = sketch.dice
+    back, out, half = dice.between(160, 240), dice.between(90, 160), dice.between(4, 10)
+    top = table(sketch, -back - dice.between(10, 50), 0, dice.between(60, 120))
+    beam = rod(sketch, complex(-back, half), complex(out, half), 2 * half, named=0.1)
+    sketch.fact("rests_on", beam, top)
+    loaded = dice.chance(0.6)
+    if loaded:
+        resting(sketch, beam, complex(out - 35, 2 * half), size=0.7, variety=2)
+    for a, b in pairwise((-back, 0, out)):
+        dimension(sketch, a + 2 * half * UP, b + 2 * half * UP, 25 + 75 * loaded)
+    return "A plank juts over an edge.", "When does it tip?"
 
 
 def ladder(sketch: Sketch) -> tuple[str, str]:
@@ -198,7 +227,17 @@ def wheel(sketch: Sketch) -> tuple[str, str]:
 def odd_body(sketch: Sketch) -> tuple[str, str]:
     dice = sketch.dice
     shape = dice.pick(
-        "blob", "blob", "bent bar", "bent bar", "person", "boat", "rocket", "car", "truck", "animal"
+        "blob",
+        "blob",
+        "bent bar",
+        "bent bar",
+        "person",
+        "boat",
+        "rocket",
+        "car",
+        "truck",
+        "animal",
+        "machine",
     )
     body = clip_art(sketch, shape, 0, dice.between(170, 280))
     if shape == "blob":
@@ -214,6 +253,7 @@ def odd_body(sketch: Sketch) -> tuple[str, str]:
         pushing = dice.chance(0.3)
         arrow(sketch, *((far, contact) if pushing else (contact, far)), "applied", body, pushing=pushing)
     if shape == "bent bar" or dice.chance(0.2):
+        low, high = extent(body.points)
         for a, b in pairwise((0, dice.between(0.35, 0.65), 1)):
-            dimension(sketch, along(body.hull[0], body.hull[1], a), along(body.hull[0], body.hull[1], b), -26)
-    return f"Forces act on a {shape}.", "Find the net torque on it."
+            dimension(sketch, low + a * (high - low).real, low + b * (high - low).real, -26)
+    return f"Forces act on the {shape} shown.", "Find the net torque on it."

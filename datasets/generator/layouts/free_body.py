@@ -28,7 +28,7 @@ def balanced(sketch: Sketch) -> tuple[str, str]:
     if dice.chance(0.25):
         axes(sketch, 0, complex(dice.between(150, 180), dice.between(155, 185)), right, dice.pick(0.5, 0.9))
     elif tilt and dice.chance(0.7):
-        angle_from(sketch, 0, -1j * right, DOWN, weight)
+        angle_from(sketch, 0, -1j * right, DOWN, weight, abs(owner.edge(DOWN)) if owner else 0)
     elif dice.chance(0.4):
         axes(sketch, -150 - 130j, dice.between(40, 65) * (1 + 1j), right)
     if dice.chance(0.2):
@@ -50,6 +50,7 @@ def concurrent(sketch: Sketch) -> tuple[str, str]:
     elif frame == "cross":
         for way in (RIGHT, UP):
             dotted(sketch, -way * reach * 0.8, way * reach * 0.8)
+    clear = abs(owner.edge(polar(40))) if owner else 0
     quadrants = dice.shuffled([RIGHT, UP, LEFT, DOWN])
     slanted = dice.pick(1, 2, 2, 3)
     for i, start in enumerate(quadrants[:slanted]):
@@ -58,9 +59,9 @@ def concurrent(sketch: Sketch) -> tuple[str, str]:
         level, upright = sorted((start, 1j * start), key=lambda side: abs(side.imag))
         reference = level if dice.chance(0.72) else upright
         if frame in ("through", "cross"):
-            angle(sketch, 0, (reference, side_name(reference, part)), (way, part))
+            angle(sketch, 0, (reference, side_name(reference, part)), (way, part), 90, clear)
         elif dice.chance(0.85):
-            angle_from(sketch, 0, reference, way, part)
+            angle_from(sketch, 0, reference, way, part, clear)
         if slanted < 3 and i == 0 and dice.chance(0.25):
             _components(sketch, part, owner)
     for way in quadrants[slanted:][: dice.whole(slanted == 1, 2)]:
@@ -96,7 +97,7 @@ def vector_sum(sketch: Sketch) -> tuple[str, str]:
 def _subject(sketch: Sketch, right: complex) -> Part | None:
     """What the forces act on, at the origin; None where they just meet."""
     dice = sketch.dice
-    match dice.weighted({"point": 45, "disc": 20, "block": 25, "nothing": 10}):
+    match dice.weighted({"point": 50, "disc": 22, "block": 18, "nothing": 10}):
         case "point":
             return point(sketch, 0, named=0.1)
         case "disc":
@@ -130,8 +131,8 @@ def _spoke(
 
 def _components(sketch: Sketch, whole: Part, owner: Part | None) -> None:
     tip, dashed = whole.points[1], sketch.dice.chance(0.6)
-    for line in (RIGHT, UP):
+    for role, line in (("x part", RIGHT), ("y part", UP)):
         foot = line * dot(tip, line)
-        arrow(sketch, 0, foot, "component", owner, dashed=dashed, free_body=True)
+        arrow(sketch, 0, foot, role, owner, dashed=dashed, free_body=True)
         if not dashed or sketch.dice.chance(0.5):
             dotted(sketch, foot, tip)

@@ -81,12 +81,14 @@ def pendulum(sketch: Sketch) -> tuple[str, str]:
         case "forces":
             pull = DOWN * dice.between(80, 115)
             arrow(sketch, bob.centre, bob.centre + pull, "weight", bob)
-            for line in (way, 1j * way)[: dice.pick(0, 2) * (degrees > 20)]:
+            for role, line in (("weight across", way), ("weight along", 1j * way))[
+                : dice.pick(0, 2) * (degrees > 20)
+            ]:
                 arrow(
                     sketch,
                     bob.centre,
                     bob.centre + line * dot(pull, line),
-                    "component",
+                    role,
                     bob,
                     dashed=dice.chance(0.5),
                 )
@@ -125,9 +127,7 @@ def drop_on_spring(sketch: Sketch) -> tuple[str, str]:
     plate = block(sketch, top, dice.between(55, 90), dice.pick(9, 12, 50))
     spring(sketch, 0, top, base, plate)
     foot = plate.edge(UP) + UP * dice.between(70, 130)
-    body = name(
-        sketch, dice.pick(lambda: block(sketch, foot, 55, 42), lambda: ball(sketch, foot + 20j, 20))()
-    )
+    body = name(sketch, block(sketch, foot, 55, 42) if dice.chance(0.5) else ball(sketch, foot + 20j, 20))
     dimension(sketch, plate.edge(UP), foot, -dice.between(55, 80), "height")
     if dice.chance(0.4):
         motion(sketch, body, DOWN, LEFT, "velocity")

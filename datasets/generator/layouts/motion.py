@@ -63,7 +63,7 @@ def projectile(sketch: Sketch) -> tuple[str, str]:
         dashes(sketch, path)
     else:
         sketch.stroke(
-            path, Layer.LINK, dice.pick(sketch.style.ink, darker(sketch.style.art[1], 0.3)), None, Trace.ARCS
+            path, Layer.LINK, dice.pick(sketch.style.ink, darker(sketch.style.art[0], 0.3)), None, Trace.ARCS
         )
     body = ball(sketch, path[0], size)
     if height:
@@ -117,7 +117,8 @@ def track(sketch: Sketch) -> tuple[str, str]:
     elif dice.chance(0.5):
         motion(sketch, resting(sketch, level, flat * 0.5, size=0.6), RIGHT, role="velocity")
     else:
-        dimension(sketch, *(point(sketch, x, named=1).centre for x in (10, flat * 0.85)), offset=-42)
+        first, last = (point(sketch, x, named=1) for x in (10, flat * 0.85))
+        dimension(sketch, first.centre, last.centre, -42)
     if dice.chance(0.8):
         dimension(sketch, -run, complex(-run, path[7].imag), dice.between(22, 40), "height")
     return "A body slides from rest down a smooth track.", "Find its speed at the bottom."

@@ -5,7 +5,7 @@ from nutsbolts.datasets.generator.parts.bodies import resting
 from nutsbolts.datasets.generator.parts.clutter import turning_arrow
 from nutsbolts.datasets.generator.parts.links import hang, pulley, rope, spring, wrap
 from nutsbolts.datasets.generator.parts.measures import angle, dimension, radius
-from nutsbolts.datasets.generator.parts.supports import ceiling, floor, table, wedge
+from nutsbolts.datasets.generator.parts.supports import ceiling, floor, mound, table, wedge
 from nutsbolts.datasets.generator.parts.vectors import adorn, arrow
 from nutsbolts.datasets.generator.plane import DOWN, LEFT, RIGHT, UP, along, dot, polar, tangent, unit
 from nutsbolts.datasets.generator.sketch import Layer, Part, Sketch
@@ -58,6 +58,24 @@ def double_incline(sketch: Sketch) -> tuple[str, str]:
             angle(sketch, foot, (-side * RIGHT, "horizontal"), (way, incline))
     wrap(sketch, wheel, *contacts)
     return "Two bodies on a double incline are tied over a pulley.", "Which way do they move?"
+
+
+def incline_and_plateau(sketch: Sketch) -> tuple[str, str]:
+    dice = sketch.dice
+    degrees = dice.pick(25, 30, 37, 45)
+    way, up = polar(degrees), polar(degrees + 90)
+    top, width = way * dice.between(230, 290), dice.between(160, 230)
+    mound(sketch, [0j, top, top + width, complex(top.real + width)])
+    incline = sketch.add(Part("wedge", [0j, top, complex(top.real)]))
+    plateau = sketch.add(Part("ground", [top, top + width]))
+    angle(sketch, 0, (RIGHT, "horizontal"), (way, incline))
+    size = dice.between(12, 18)
+    wheel = pulley(sketch, top + unit(up + UP) * size * 0.8, size, top + 5 * DOWN)
+    for surface, foot, ahead, side in ((incline, top * 0.45, way, -1), (plateau, top + width * 0.6, LEFT, 1)):
+        body = resting(sketch, surface, foot, -side * 1j * ahead, 0.85, 0.2)
+        rope(sketch, body.edge(ahead), tangent(wheel.centre, size, body.edge(ahead), side), body, wheel)
+        adorn(sketch, body, -ahead, -side * 1j * ahead, 0.35)
+    return "A body on a slope is tied over a pulley to one on the level.", "Find the tension."
 
 
 def atwood(sketch: Sketch) -> tuple[str, str]:

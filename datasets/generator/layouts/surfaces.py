@@ -1,13 +1,14 @@
 """Bodies on floors and inclines, and against walls. Each layout returns its word problem."""
 
-from nutsbolts.datasets.generator.parts.bodies import block, name, resting
+from nutsbolts.datasets.generator.parts.bodies import block, ghost, name, resting
 from nutsbolts.datasets.generator.parts.clutter import right_angle
 from nutsbolts.datasets.generator.parts.links import rope, spring
 from nutsbolts.datasets.generator.parts.measures import angle, angle_from, axes, axis, dimension, dotted
 from nutsbolts.datasets.generator.parts.supports import floor, ground, table, wall, wedge
 from nutsbolts.datasets.generator.parts.vectors import adorn, applied, arrow, contact_forces, force, motion
 from nutsbolts.datasets.generator.plane import DOWN, LEFT, RIGHT, UP, along, dot, polar
-from nutsbolts.datasets.generator.sketch import Part, Sketch
+from nutsbolts.datasets.generator.quantities import label
+from nutsbolts.datasets.generator.sketch import Part, Sketch, Spot
 
 SLOPES = (15, 20, 25, 30, 30, 30, 35, 37, 37, 40, 45, 45, 53, 60)
 
@@ -92,12 +93,14 @@ def against_wall(sketch: Sketch) -> tuple[str, str]:
     return "A block is pressed against a wall.", "Find the least friction that holds it."
 
 
-def slope(sketch: Sketch, degrees: float, length: float, plinth: float = 0) -> tuple[Part, complex]:
+def slope(
+    sketch: Sketch, degrees: float, length: float, plinth: float = 0, *, solid: bool = False
+) -> tuple[Part, complex]:
     """An incline that rises to the right from the origin, with its angle marked, and its top."""
     dice, way = sketch.dice, polar(degrees)
     top = length * way
     base = [top.real + plinth * DOWN, plinth * DOWN] if plinth else [complex(top.real)]
-    incline = wedge(sketch, [0j, top, *base])
+    incline = wedge(sketch, [0j, top, *base], bare=not (plinth or solid) and dice.chance(0.2))
     if plinth:
         angle_from(sketch, 0, RIGHT, way, incline)
     elif dice.chance(0.08):
@@ -150,15 +153,16 @@ def resolved_weight(sketch: Sketch) -> tuple[str, str]:
     centre, pull = body.centre, DOWN * dice.between(110, 140)
     weight = arrow(sketch, centre, centre + pull, "weight", body)
     dashed = dice.chance(0.5)
+    lines = {"weight across": up, "weight along": way}
     parts = [
-        arrow(sketch, centre, centre + line * dot(pull, line), "component", body, dashed=dashed)
-        for line in (up, way)
+        arrow(sketch, centre, centre + line * dot(pull, line), role, body, dashed=dashed)
+        for role, line in lines.items()
     ]
     if dice.chance(0.6):
         for part in parts:
             dotted(sketch, part.points[1], centre + pull)
     if dice.chance(0.7):
-        angle(sketch, centre, (DOWN, weight), (-up, parts[0]))
+        angle(sketch, centre, (DOWN, weight), (-up, parts[0]), 100, abs(body.edge(DOWN) - centre))
     force(sketch, body, up, "normal", central=True)
     return "The weight of a body on an incline is resolved.", "Find each component."
 
@@ -182,3 +186,33 @@ def on_spring(sketch: Sketch) -> tuple[str, str]:
     if dice.chance(0.35):
         dimension(sketch, near.real - dice.between(50, 90), near.real, -dice.between(35, 55))
     return "A body on a level floor meets a spring.", "Find the energy stored in the spring."
+
+
+def sliding(sketch: Sketch) -> tuple[str, str]:
+    dice = sketch.dice
+    distance = dice.between(150, 260)
+    surface = floor(sketch, -dice.between(60, 110), distance + 70)
+    body = resting(sketch, surface, 0, size=0.9, variety=0)
+    sketch.fact("rests_on", ghost(sketch, body, distance), surface)
+    dimension(sketch, 0, distance, -dice.between(30, 48))
+    if dice.chance(0.6):
+        motion(sketch, body, RIGHT, role="velocity")
+    else:
+        applied(sketch, body, RIGHT)
+    return "A block slides along a level floor.", "Find the work done on it."
+
+
+def loose_wedge(sketch: Sketch) -> tuple[str, str]:
+    dice = sketch.dice
+    degrees = dice.pick(30, 37, 45, 45)
+    incline, top = slope(sketch, degrees, dice.between(230, 300), solid=True)
+    floor(sketch, -dice.between(25, 70), top.real + dice.between(40, 110))
+    resting(sketch, incline, top * dice.between(0.5, 0.7), polar(degrees + 90), variety=0.2)
+    if dice.chance(0.8):
+        label(sketch, incline, "mass", [Spot(complex(top.real * 0.76, top.imag * 0.3))])
+    side = complex(top.real, top.imag * 0.45)
+    if dice.chance(0.4):
+        arrow(sketch, side + dice.between(60, 95), side, "applied", pushing=True)
+    elif dice.chance(0.6):
+        arrow(sketch, side + 12, side + dice.between(60, 85), "acceleration")
+    return "A body lies on a wedge that is free to slide.", "Find the acceleration of the wedge."

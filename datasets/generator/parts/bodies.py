@@ -14,7 +14,7 @@ from nutsbolts.datasets.generator.paints import (
     wood,
 )
 from nutsbolts.datasets.generator.parts.clipart import clip_art
-from nutsbolts.datasets.generator.parts.strokes import disc
+from nutsbolts.datasets.generator.parts.strokes import dashes, disc
 from nutsbolts.datasets.generator.plane import (
     UP,
     along,
@@ -76,6 +76,14 @@ def block(
     elif not taper and min(width, height) > 50 and dice.chance(0.07):
         for start, end in [(inner[0], inner[2]), (inner[1], inner[3])][: dice.whole(0, 2)] + edges(inner):
             sketch.shape(bar(start, end, inset * 1.3), Layer.BODY, lighter(colour, 0.2))
+    return sketch.add(Part("block", corners, hull=corners))
+
+
+def ghost(sketch: Sketch, body: Part, shift: complex) -> Part:
+    """A dashed copy of a block, where it was or will be."""
+    corners = [corner + shift for corner in body.points]
+    for side in edges(corners):
+        dashes(sketch, side, Layer.LINK)
     return sketch.add(Part("block", corners, hull=corners))
 
 
@@ -173,7 +181,7 @@ def resting(
         case _:
             body = clip_art(
                 sketch,
-                dice.pick("car", "car", "truck", "person", "person", "animal", "sled"),
+                dice.pick("car", "car", "truck", "person", "person", "animal", "sled", "machine"),
                 foot,
                 height * 1.9,
                 up,
@@ -197,7 +205,7 @@ def hanging(sketch: Sketch, top: complex, size: float = 1, variety: float = 1) -
         case _:
             body = clip_art(
                 sketch,
-                dice.pick("sign", "sign", "lamp", "bucket", "person", "animal"),
+                dice.pick("sign", "sign", "lamp", "bucket", "person", "animal", "machine"),
                 top,
                 height * 1.5,
                 hung=True,

@@ -16,6 +16,7 @@ from nutsbolts.datasets.generator.plane import (
     smoothed,
     unit,
 )
+from nutsbolts.datasets.generator.quantities import beside
 from nutsbolts.datasets.generator.sketch import Layer, Note, Part, Sketch, Spot, Trace
 from nutsbolts.datasets.generator.wording import random_caption, random_label
 
@@ -27,7 +28,7 @@ _NAMES = {
     "rope": ("Rope", "String", "Cable", "Cord"),
     "spring": ("Spring",),
     "point": ("Pivot", "Axis", "Peg"),
-    "ground": ("Rough", "Smooth", "Frictionless", "μ_k", "μ"),
+    "ground": ("Rough", "Smooth", "Frictionless", "Rough surface"),
 }
 
 
@@ -36,7 +37,9 @@ def furnish(sketch: Sketch) -> None:
     dice, em = sketch.dice, sketch.style.em
     if dice.chance(0.12):
         _leader(sketch)
-    if dice.chance(0.06):
+    if dice.chance(0.1):
+        _roughness(sketch)
+    if dice.chance(0.08):
         _scenery(sketch)
     low, high = sketch.extent()
     if dice.chance(0.09) and all(part.kind != "axis" for part in sketch.parts):
@@ -54,7 +57,7 @@ def furnish(sketch: Sketch) -> None:
             Spot(complex(middle, low.imag - em / 2), DOWN),
             Spot(complex(middle, high.imag + em / 2), UP),
         ]
-        sketch.notes.append(Note(words, dice.shuffled(spots)))
+        sketch.notes.append(Note(words, dice.shuffled(spots), size=dice.between(0.85, 1.15)))
 
 
 def turning_arrow(sketch: Sketch, centre: complex, radius: float, heading: float) -> None:
@@ -96,6 +99,19 @@ def _leader(sketch: Sketch) -> None:
     words = dice.pick(*_NAMES[part.kind])
     spots = [Spot(far, RIGHT if way.real > 0 else LEFT), Spot(far, UP if way.imag > 0 else DOWN)]
     sketch.notes.append(Note(words, spots, part, [("symbol", words)]))
+
+
+def _roughness(sketch: Sketch) -> None:
+    """A coefficient of friction, written by a surface that carries something."""
+    dice = sketch.dice
+    carriers = [
+        on for predicate, (*_, on) in sketch.facts if predicate == "rests_on" and isinstance(on, Part)
+    ]
+    if surfaces := [part for part in carriers if part.kind in ("ground", "wedge")]:
+        surface, symbol = dice.pick(*surfaces), dice.pick("μ", "μ", "μ_k", "μ_s")
+        words = dice.pick(symbol, f"{symbol} = 0.{dice.whole(1, 8)}")
+        spots = beside(sketch, surface.points[0], surface.points[1], 2, 0.85, 0.2, 0.5)
+        sketch.notes.append(Note(words, spots, surface, [("symbol", symbol)]))
 
 
 def _scenery(sketch: Sketch) -> None:

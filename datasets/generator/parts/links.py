@@ -38,7 +38,13 @@ def rope(sketch: Sketch, start: complex, end: complex, *tied: Part, named: float
     if dice.chance(named):
         role = dice.pick("tension", "tension", "length", "name")
         label(sketch, part, role, beside(sketch, start, end, 2, 0.5, 0.35, 0.65)).vector = False
-    elif named and length > 60 and tied and tied[0].kind in ("block", "ball", "point") and dice.chance(0.13):
+    elif (
+        named
+        and length > 60
+        and tied
+        and tied[0].kind in ("block", "ball", "point")
+        and dice.chance(0.12 if style.vectors else 0.22)
+    ):
         tip = start + way * min(length * 0.55, 70)
         if style.vectors or dice.chance(0.3):
             arrow(sketch, start, tip, "tension", tied[0])
@@ -52,8 +58,8 @@ def spring(sketch: Sketch, start: complex, end: complex, *tied: Part) -> Part:
     way, length = unit(end - start), abs(end - start)
     lead = length * dice.between(0.02, 0.18)
     first, span = start + way * lead, length - 2 * lead
-    half = dice.between(6, 15)
-    turns = max(4, round(span / dice.between(7, 18)))
+    half = dice.between(6, 15) * dice.pick(1, 1, 1, 1.6)
+    turns = max(4, round(span / dice.between(7, 18) / max(1, half / 14)))
     if dice.chance(0.35):
         teeth = [complex(span * (i + 0.5) / (2 * turns), half * (-1) ** i) for i in range(2 * turns)]
         path = [0j, *teeth, complex(span)]

@@ -6,12 +6,26 @@ from nutsbolts.datasets.generator.quantities import beside, label
 from nutsbolts.datasets.generator.sketch import Layer, Note, Part, Sketch, Spot, Trace
 
 _METRES_PER_UNIT = 0.02
+_ROOMY = 130  # radius in ems times degrees, from which a label may fit inside an arc
 _LEVEL = 1e-6
 
 
 def dotted(sketch: Sketch, start: complex, end: complex) -> Part:
-    dashes(sketch, [start, end])
+    """A dotted line, or more of one that it continues. `ink_dotted_lines` draws them."""
+    way, length = unit(end - start), abs(end - start)
+    for part in sketch.parts:
+        if part.kind == "dotted_line":
+            low, high = sorted(((point - start) / way for point in part.points), key=lambda z: z.real)
+            if abs(low.imag) + abs(high.imag) < 1 and low.real <= length + 1 and high.real >= -1:
+                part.points = [start + way * min(low.real, 0), start + way * max(high.real, length)]
+                return part
     return sketch.add(Part("dotted_line", [start, end]))
+
+
+def ink_dotted_lines(sketch: Sketch) -> None:
+    for part in sketch.parts:
+        if part.kind == "dotted_line":
+            dashes(sketch, part.points)
 
 
 def side_name(way: complex, part: Part) -> Part | str:
@@ -25,11 +39,15 @@ def angle(
     first: tuple[complex, Part | str],
     second: tuple[complex, Part | str],
     room: float = 80,
+    clear: float = 0,
 ) -> Part:
-    """The angle between two sides, each a direction and what lies along it, at least `room` long."""
+    """The angle between two sides, each a direction and what lies along it, at least `room` long.
+
+    Its arc keeps further than `clear` from the vertex.
+    """
     dice, em = sketch.dice, sketch.style.em
     start, sweep = bearing(first[0]), bearing(second[0] / first[0])
-    radius = min(room * 0.85, dice.between(22, 46) * max(1, 35 / abs(sweep)))
+    radius = max(clear + 10, min(room * 0.85, dice.between(22, 52) * max(1, 35 / abs(sweep))))
     curve = arc(vertex, radius, start, sweep)
     manner = dice.weighted({"arc": 76, "arrow": 8, "arrows": 6, "double": 2, "bare": 8 * (abs(sweep) < 65)})
     if manner in ("arrow", "arrows") and abs(curve[0] - curve[-1]) > 2.4 * thin_head(sketch):
@@ -45,22 +63,27 @@ def angle(
     sketch.fact("between", part, first[1], second[1])
     middle = polar(start + sweep / 2)
     spots = [Spot(vertex + (radius + step * em) * middle, middle) for step in (-0.1, 0.4, 1)]
+    if radius * abs(sweep) > _ROOMY * em and dice.chance(0.3):
+        spots.insert(0, Spot(vertex + radius * middle, -middle))
     spots += [Spot(vertex + (radius + em) * polar(start + sweep * share)) for share in (0.3, 0.7)]
     if manner != "bare":
         outward = 1j if sweep > 0 else -1j
         spots += [Spot(curve[0], -outward * unit(first[0])), Spot(curve[-1], outward * unit(second[0]))]
+    spots += [Spot(vertex + (radius + step * em) * middle, middle) for step in (1.8, 2.6)]
     if manner == "bare" or dice.chance(0.97):
         label(sketch, part, "angle", spots, abs(sweep))
     return part
 
 
-def angle_from(sketch: Sketch, vertex: complex, reference: complex, way: complex, part: Part) -> Part:
+def angle_from(
+    sketch: Sketch, vertex: complex, reference: complex, way: complex, part: Part, clear: float = 0
+) -> Part:
     """The angle that a part makes with a dotted line drawn for the purpose."""
-    length = sketch.dice.between(55, 105)
+    length = sketch.dice.between(55, 105) + clear / 2
     line = dotted(
         sketch, vertex - reference * sketch.dice.pick(0, 0, 0, length * 0.6), vertex + reference * length
     )
-    return angle(sketch, vertex, (reference, side_name(reference, line)), (way, part), length)
+    return angle(sketch, vertex, (reference, side_name(reference, line)), (way, part), length, clear)
 
 
 def dimension(sketch: Sketch, start: complex, end: complex, offset: float = 0, role: str = "length") -> Part:
@@ -108,6 +131,10 @@ def axis(sketch: Sketch, start: complex, tip: complex, name: str, *, headed: boo
     else:
         sketch.stroke([start, tip], Layer.MEASURE)
     part, way = sketch.add(Part("axis", [start, tip])), unit(tip - start)
+    if abs(tip - start) > 150 and sketch.dice.chance(0.1):
+        for i in range(1, 8):
+            at = along(start, tip, i / 8)
+            sketch.stroke([at - 4j * way, at + 4j * way], Layer.MEASURE)
     spots = sketch.dice.shuffled([Spot(tip, way), *beside(sketch, start, tip - 5 * way, 3, 1)])
     sketch.notes.append(Note(name, spots, part, [("symbol", name)]))
     return part

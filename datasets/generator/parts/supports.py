@@ -73,9 +73,9 @@ def mound(sketch: Sketch, outline: Sequence[complex], trace: Trace = Trace.LINES
         )
 
 
-def wedge(sketch: Sketch, outline: Sequence[complex]) -> Part:
-    """An incline. Its outline runs clockwise, and starts with the slope."""
-    if len(outline) == 3 and outline[1].real == outline[2].real and sketch.dice.chance(0.2):
+def wedge(sketch: Sketch, outline: Sequence[complex], *, bare: bool = False) -> Part:
+    """An incline. Its outline runs clockwise from the slope's foot. A bare one is a slope and a base."""
+    if bare:
         if sketch.style.ground == "hatched" and sketch.dice.chance(0.6):
             _hatch(sketch, outline[0] + 0.25 * (outline[1] - outline[0]), outline[1])
         sketch.stroke([outline[1], outline[0], outline[2]], Layer.SUPPORT)
