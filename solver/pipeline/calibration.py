@@ -30,7 +30,7 @@ class Calibration:
 
 
 def signals(graph: Graph, solution: Solution) -> Floats:
-    """For each candidate: 1, its MAP value, its log odds in the joint model, and those from its votes alone."""
+    """For each candidate: 1, its MAP value, its joint log odds, and those from its votes alone."""
     factors, count = graph.factors, len(graph.atoms)
     is_vote = np.array([weight.source in (Source.YES, Source.NO) for weight in graph.weights], bool)
     own = -(factors.matrix.T @ (solution.dual * is_vote[factors.rule]))

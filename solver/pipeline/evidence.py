@@ -40,7 +40,8 @@ class Evidence:
 
 def gather(pipeline: Blueprint, polls: Mapping[str, Polls], labels: Mapping[str, Labels]) -> Evidence:
     """Tabulate the polls of some items, by id, and ground the pipeline's rules on them."""
-    rows, values = [], []
+    rows: list[tuple[str, str, str, str, float]] = []
+    values: list[Hashable] = []
     variables: dict[str, dict[str, dict[Hashable, int]]] = {item: {} for item in polls}
     for item, (name, stage) in product(polls, pipeline.stages.items()):
         poll = polls[item][name]

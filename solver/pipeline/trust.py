@@ -53,7 +53,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class Voices:
-    """How much of an independent voice each approximator has: 0 if its vote never varies, ½ if it has a twin."""
+    """Each approximator's share of a voice: 0 if its vote never varies, and ½ if it has a twin."""
 
     share: Floats
 
@@ -104,7 +104,7 @@ def _share_seen(found: Floats, share: Floats) -> Floats:
         return np.ones((2, 1))
     missed = (1 - found[:, None, :] * _SHARES_SEEN[:, None]).clip(0) ** np.where(share > 0, share, 1)
     enough = 1 - missed.prod(axis=2) >= _SHARES_SEEN - _TINY
-    return np.where(enough, _SHARES_SEEN, _SHARES_SEEN[0]).max(axis=1, keepdims=True)
+    return np.asarray(np.where(enough, _SHARES_SEEN, _SHARES_SEEN[0]).max(axis=1, keepdims=True))
 
 
 def _moments(votes: Floats) -> list[Floats]:

@@ -44,7 +44,7 @@ class Conditionals:
     def pseudolikelihood_loss(self, weights: Floats) -> tuple[float, Floats]:
         """−Σⱼ log P(xⱼ | all the others), and its gradient in the weights."""
         energy = self.energies(weights)
-        pinned = ~self._allowed.any(axis=1)
+        pinned = np.count_nonzero(self._allowed, axis=1) == 0
         energy[pinned] = 0
         normaliser = logsumexp(-energy, axis=1, keepdims=True)
         probability = np.exp(-energy - normaliser) * ~pinned[:, None]

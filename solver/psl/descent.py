@@ -5,6 +5,9 @@ Row i has one dual yᵢ: in [0, w] for a linear hinge, in [0, ∞) at a price of
 x = clip(pull / curvature), so a step on one dual touches only its own row.
 """
 
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
@@ -18,8 +21,14 @@ _EAGER_SWEEPS = 200  # Recentring after every sweep is fast but unproven; after 
 Table = tuple[NDArray[np.int8], Floats, Floats, Ints, Ints, Floats]
 """Shape, weight, constant, start, variable and coefficient."""
 
+F = TypeVar("F", bound=Callable[..., Any])
 
-@njit(cache=True, nogil=True)
+
+def _compiled(function: F) -> F:
+    return cast(F, njit(cache=True, nogil=True)(function))
+
+
+@_compiled
 def descend(
     table: Table, lower: Floats, upper: Floats, x: Floats, dual: Floats, tolerance: float, max_sweeps: int
 ) -> tuple[Floats, bool]:
@@ -82,7 +91,7 @@ def descend(
     return pull, converged
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def _presolve(table: Table, lower: Floats, upper: Floats, dual: Floats) -> tuple[Floats, Floats, Ints]:
     """Fold rows that are always active on one variable into it, and list the rows that need a dual."""
     shape, weight, constant, start, variable, coefficient = table
@@ -111,7 +120,7 @@ def _presolve(table: Table, lower: Floats, upper: Floats, dual: Floats) -> tuple
     return pull, curvature, rows[:count]
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def _sweep(
     table: Table,
     rows: Ints,
@@ -146,7 +155,7 @@ def _sweep(
     return residual
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def _components(rows: Ints, start: Ints, variable: Ints, free: NDArray[np.bool_]) -> Ints:
     """For each variable, the lowest one that rows join it to through free variables."""
     parent = np.arange(len(free))
@@ -165,7 +174,7 @@ def _components(rows: Ints, start: Ints, variable: Ints, free: NDArray[np.bool_]
     return parent
 
 
-@njit(cache=True, nogil=True)
+@_compiled
 def _grouped(group: Ints, groups: int) -> tuple[Ints, Ints]:
     """A counting sort: the positions in order of their group, and where each group starts."""
     start = np.zeros(groups + 2, np.int64)

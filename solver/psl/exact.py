@@ -2,6 +2,7 @@
 
 import cvxpy as cp
 import numpy as np
+from cvxpy.atoms.elementwise.pos import pos
 
 from nutsbolts.solver.psl.factors import Factors, Floats, Shape
 from nutsbolts.solver.psl.inference import bounds
@@ -23,7 +24,7 @@ def solve_exactly(factors: Factors, weights: Floats, clamped: Floats | None = No
         elif shape == Shape.EQUAL:
             constraints.append(distance == 0)
         else:
-            hinge = cp.square(cp.pos(distance)) if shape == Shape.SQUARED else cp.pos(distance)
+            hinge = pos(distance) ** 2 if shape == Shape.SQUARED else pos(distance)
             energy += (weights[factors.rule[rows]] * factors.scale[rows]) @ hinge
     problem = cp.Problem(cp.Minimize(energy), constraints)
     problem.solve(solver=cp.CLARABEL)

@@ -1,10 +1,11 @@
 """MAP inference: the values in [0, 1] that cost least and keep the hard rules."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
-from nutsbolts.solver.psl.descent import descend
+from nutsbolts.solver.psl.descent import Table, descend
 from nutsbolts.solver.psl.factors import Factors, Floats, Shape
 
 
@@ -48,7 +49,7 @@ def solve_map(
     dual = np.zeros(len(factors)) if warm is None else warm.dual.copy()
     columns = factors.shape, weight, factors.constant, factors.start, factors.variable, factors.coefficient
     # numba compiles anew for every mix of read-only and writable arrays, so it is given only the one.
-    table = tuple(np.require(column, requirements=("C", "W")) for column in columns)
+    table = cast(Table, tuple(np.require(column, requirements=("C", "W")) for column in columns))
     unclipped, converged = descend(table, *bounds(factors, clamped), values, dual, tolerance, max_sweeps)
     squared = factors.shape == Shape.SQUARED
     dual[squared] = (2 * weight * factors.distances(values).clip(0))[squared]

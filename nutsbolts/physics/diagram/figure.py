@@ -15,6 +15,7 @@ from PIL import Image, ImageOps
 T = TypeVar("T")
 Pixels = NDArray[np.uint8]
 
+SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".gif", ".bmp")
 MAX_PIXELS = 40_000_000
 WORKING_DIAGONAL = 800
 _BLUR_SIGMA = 0.6
@@ -88,3 +89,12 @@ def read_image(path: str | Path) -> Pixels:
 
 def read_figure(path: str | Path) -> Figure:
     return Figure(read_image(path))
+
+
+def load_figure(source: str | Path | Pixels | Figure) -> Figure:
+    """A figure from an image file, or from RGB pixels."""
+    if isinstance(source, np.ndarray):
+        if source.dtype != np.uint8 or source.ndim != 3 or source.shape[2] != 3 or not source.size:
+            raise ValueError(f"pixels must be uint8, height x width x 3, not {source.dtype} {source.shape}")
+        return Figure(np.ascontiguousarray(source))
+    return source if isinstance(source, Figure) else read_figure(source)

@@ -1,0 +1,95 @@
+"""A prediction of the diagram pipeline, as a scene in the image's own pixels."""
+
+from collections.abc import Hashable
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+from nutsbolts.physics.diagram.figure import Figure
+from nutsbolts.physics.overlay import overlay
+from nutsbolts.physics.scene import Scene
+from nutsbolts.physics.scene_file import element_ids, write_scene, written
+from nutsbolts.solver.pipeline.prediction import Explanation, Prediction
+
+_NOTHING_FOUND = "no body, arrow or other element of a mechanics diagram was found"
+
+
+class Parse:
+    """What was found in one image.
+
+    `status` is "ok", or "no_diagram" with a `reason`, and then `scene` is empty. `confidence` gives the
+    probability that each of the scene's elements, texts, labels and literals is right.
+    """
+
+    def __init__(self, figure: Figure, prediction: Prediction | None, reason: str = _NOTHING_FOUND) -> None:
+        self._image, self._prediction = figure.original, prediction
+        self._origins: dict[Hashable, tuple[str, Hashable]] = {}
+        self.confidence: dict[object, float] = {}
+        self.scene = Scene(size=(figure.original.shape[1], figure.original.shape[0]))
+        self.status, self.reason = "no_diagram", reason
+        if prediction is None or not (prediction["object"] or prediction["high_level"]):
+            return
+
+        def accepted(stage: str) -> tuple[Any, ...]:
+            found, sure = (
+                {value.scaled(1 / figure.scale): value for value in prediction[stage]},
+                prediction.candidates(stage),
+            )
+            self._origins |= {shown: (stage, value) for shown, value in found.items()}
+            self.confidence |= {shown: sure[value] for shown, value in found.items()}
+            return tuple(found)
+
+        self.status, self.reason = "ok", ""
+        elements = accepted("object") + accepted("high_level")
+        self.scene = Scene(
+            self.scene.size, elements, *map(accepted, ("text", "label", "literal", "line", "corner"))
+        )
+
+    @property
+    def literals(self) -> dict[str, float]:
+        """Each literal as a scene file spells it, with its confidence."""
+        ids = element_ids(self.scene)
+        return {written(literal, ids): self.confidence[literal] for literal in self.scene.literals}
+
+    def explain(self, found: Hashable) -> Explanation:
+        """What spoke for and against a member of the scene, or a key of `literals`."""
+        spelt = dict(zip(self.literals, self.scene.literals, strict=True))
+        shown = spelt.get(found, found) if isinstance(found, str) else found
+        if self._prediction is None or shown not in self._origins:
+            raise ValueError(f"{found!r} is not in this parse")
+        stage, value = self._origins[shown]
+        explanation, names = self._prediction.explain(value, stage), self._names()
+        reasons = (
+            replace(r, others=tuple(names.get(o, _rejected(o)) for o in r.others))
+            for r in explanation.reasons
+        )
+        return replace(explanation, value=names[value], reasons=tuple(reasons))
+
+    def overlay(self) -> Image.Image:
+        """The scene drawn over the image."""
+        return overlay(self._image, self.scene)
+
+    def save(self, path: str | Path, image: str = "") -> None:
+        """Write a scene file. `image` is the name of the file that was parsed."""
+        header = {"image": image, "producer": f"nutsbolts {version('nutsbolts')}", "status": self.status}
+        write_scene(Path(path), self.scene, self.confidence, **header, reason=self.reason or None)
+
+    def _names(self) -> dict[Hashable, str]:
+        """Short names for the accepted candidates."""
+        scene, ids = self.scene, element_ids(self.scene)
+        names: dict[Hashable, str] = {low: low.kind for low in (*(scene.lines or ()), *(scene.corners or ()))}
+        names |= {element: name for element, name in ids.items()}
+        names |= {text: text.text for text in scene.texts}
+        names |= {label: f"{label.text.text} on {ids[label.element]}" for label in scene.labels}
+        names |= {literal: written(literal, ids) for literal in scene.literals}
+        return {self._origins[shown][1]: name for shown, name in names.items()}
+
+
+def _rejected(candidate: object) -> str:
+    what = getattr(candidate, "kind", None) or getattr(
+        candidate, "predicate", type(candidate).__name__.lower()
+    )
+    return f"rejected {what}"
