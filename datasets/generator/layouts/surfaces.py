@@ -121,7 +121,7 @@ def on_incline(sketch: Sketch) -> tuple[str, str]:
     if not plinth and dice.chance(0.35):
         floor(sketch, -dice.between(15, 110), top.real + dice.between(10, 60))
     body = resting(sketch, incline, along(0, top, dice.between(0.5, 0.65)), up, dice.between(0.9, 1.3))
-    match dice.weighted({"free": 60, "tied": 22, "pair": 8, "level push": 10}):
+    match company := dice.weighted({"free": 60, "tied": 22, "pair": 8, "level push": 10}):
         case "free":
             adorn(sketch, body, way * dice.sign(), up, 1.35)
         case "tied":
@@ -137,7 +137,7 @@ def on_incline(sketch: Sketch) -> tuple[str, str]:
             arrow(sketch, contact - dice.between(65, 110), contact, "applied", body, pushing=True)
     if dice.chance(0.15):
         dimension(sketch, top.real, top, -dice.between(18, 40), "height")
-    elif dice.chance(0.12):
+    elif company != "pair" and dice.chance(0.16):
         dimension(sketch, 0, way * dot(body.edge(-way), way), dice.between(25, 50))
     elif dice.chance(0.12):
         axes(sketch, up * dice.between(70, 100) + way * 20, 45 + 45j, way)

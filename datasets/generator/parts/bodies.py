@@ -16,11 +16,13 @@ from nutsbolts.datasets.generator.paints import (
 from nutsbolts.datasets.generator.parts.clipart import clip_art
 from nutsbolts.datasets.generator.parts.strokes import dashes, disc
 from nutsbolts.datasets.generator.plane import (
+    RIGHT,
     UP,
     along,
     bar,
     capsule,
     circle,
+    dot,
     edges,
     polar,
     rectangle,
@@ -30,18 +32,23 @@ from nutsbolts.datasets.generator.plane import (
 from nutsbolts.datasets.generator.quantities import around, beside, label
 from nutsbolts.datasets.generator.sketch import Layer, Part, Sketch, Spot, Trace
 
+_LETTER_WIDTH = 0.7  # ems, with a share of the space round a label
+_SMALLEST_LABEL = 0.8  # ems
+
 
 def name(sketch: Sketch, body: Part, chance: float = 0.85, up: complex = UP) -> Part:
     """Perhaps label a body with its mass or a name, inside it if there is room."""
     dice = sketch.dice
     if dice.chance(chance):
-        spots = around(sketch, body, 1)
+        spots = sorted(around(sketch, body, 1), key=lambda spot: dot(spot.away, up) < -0.1)
         if body.kind != "object" and dice.chance(0.85):
             shifted = [
                 Spot(along(body.centre, body.edge(unit(way)), 0.48)) for way in (1j, -1, 1, -1 + 1j, 1 + 1j)
             ]
             spots = [Spot(body.centre), *shifted[: 5 * (abs(body.edge(UP) - body.centre) > 30)], *spots]
         note = label(sketch, body, "mass" if dice.chance(0.82) else "name", spots)
+        room = 2 * abs(body.edge(RIGHT) - body.centre) / (_LETTER_WIDTH * len(note.text) * sketch.style.em)
+        note.size = min(1, max(_SMALLEST_LABEL, room))
         if up != UP and dice.chance(0.25):
             note.baseline = -1j * up
     return body
