@@ -8,7 +8,7 @@ import numpy as np
 from nutsbolts.physics.diagram.figure import Figure
 from nutsbolts.physics.diagram.high_level.captions import places_of, within_text
 from nutsbolts.physics.diagram.high_level.dotted_line import dashed_rows
-from nutsbolts.physics.diagram.high_level.grouping import closeness, strongest
+from nutsbolts.physics.diagram.high_level.grouping import closeness, strongest, without_chords
 from nutsbolts.physics.diagram.line.layers import marks
 from nutsbolts.physics.diagram.line.segments import Segments, point_of, straight
 from nutsbolts.physics.diagram.line.strips import fan
@@ -16,15 +16,16 @@ from nutsbolts.physics.geometry import Point
 from nutsbolts.physics.scene import Element, Text
 
 _SHORTEST_RAY = 40
-_MOST_RAYS = 30
+_MOST_RAYS = 40
 _LEAST_SINE = 0.1
 _SHORT_OF_VERTEX = 32
-_RADII = 14, 220
-_EVEN_ODDS_RADIUS = 190
+_RADII = 14, 300
+_EVEN_ODDS_RADIUS = 260
 _MOST_ARCS = 10
-_SECTORS_PER_MARK = 3
-_RUNNER_UP = 0.6
-_LABEL_ODDS = 0.55
+_SECTORS_PER_MARK = 4
+_RUNNER_UP = 0.3
+_WHOLE_ARC = 0.6
+_LABEL_ODDS = 0.45
 _ARC_ODDS = 0.35
 _INK_LEVEL = 45
 _ARC_SAMPLES = 12
@@ -36,17 +37,19 @@ _MOST = 10
 def angle(figure: Figure, line: Sequence[Element], text: Sequence[Text]) -> dict[Element, float]:
     """For each label and arc, the narrowest and nearest sectors that hold it."""
     rays = Segments(
-        each.points for each in (*straight(line, _SHORTEST_RAY, _MOST_RAYS), *dashed_rows(figure))
+        each.points
+        for each in (*without_chords(figure, straight(line, _SHORTEST_RAY, _MOST_RAYS)), *dashed_rows(figure))
     )
     arcs = [each.points[1] for each in line if each.kind == "arc" and not within_text(text, *each.points)]
     found = []
     for places, labelled in ((places_of(text, "angle"), True), (arcs, False)):
         for place in places[:_MOST_ARCS]:
-            for rank, sector in enumerate(_sectors(rays, place)):
-                arc = arc_between(figure, sector)[0] ** 4
+            sectors = {sector: arc_between(figure, sector)[0] ** 4 for sector in _sectors(rays, place)}
+            for rank, sector in enumerate(sorted(sectors, key=lambda each: sectors[each] < _WHOLE_ARC)):
+                arc = sectors[sector]
                 odds = _LABEL_ODDS + (1 - _LABEL_ODDS) * arc if labelled else _ARC_ODDS * arc
                 near = closeness(math.dist(place, sector.points[1]), _EVEN_ODDS_RADIUS)
-                found.append((sector, odds * near * (_RUNNER_UP * max(arc, _RUNNER_UP)) ** rank))
+                found.append((sector, odds * near * _RUNNER_UP**rank))
     return strongest(found, _MOST)
 
 
@@ -75,7 +78,7 @@ def _sectors(rays: Segments, place: Point) -> Iterator[Element]:
         direction, across = rays.directions[own], rays.directions[other].conj()
         forward = (offsets * across).imag * (direction * across).imag > 0
         reach = np.where(forward, rays.lengths[own] - along[own, other], along[own, other])
-        drawn &= reach >= np.maximum(_SHORTEST_RAY / 2, abs(offsets) / 2)
+        drawn &= reach >= np.maximum(_SHORTEST_RAY, abs(offsets) / 2)
         arms.append(np.where(forward, direction, -direction))
     costs = abs(offsets) * (1 + abs(np.angle(arms[0] / arms[1])))
     chosen: list[tuple[complex, complex]] = []

@@ -16,8 +16,9 @@ from nutsbolts.physics.geometry import Point, nearest_on_segment, segment_distan
 from nutsbolts.physics.scene import Element, Text
 
 _SURE_DOT = 0.4
-_EVEN_ODDS_LENGTH = 38
+_EVEN_ODDS_LENGTH = 34
 _ON_STEM = 5
+_PART_DOUBT = 0.8
 _RIVAL_DISCOUNT = 0.8
 _TWO_HEADS_DISCOUNT = 0.3
 _MOST = 25
@@ -27,10 +28,15 @@ def arrow(figure: Figure, line: Sequence[Element], text: Sequence[Text]) -> dict
     """Lines and dashed rows with a head. Less likely where they seem to be axes or dimensions."""
     markers = dimension(figure, line, text)
     measuring, sureness = Segments(marker.points for marker in markers), np.array(list(markers.values()))
+    pointers = list(_headed(figure, line, text))
+    sure = Segments(pointer.points for pointer, score in pointers if score > SURE_HEAD)
     found = []
-    for pointer, score in _headed(figure, line, text):
+    for pointer, score in pointers:
         in_marker = sureness[measuring.shared(*pointer.points, _ON_STEM) > pointer.length / 2].max(initial=0)
-        found.append((pointer, score * (1 - _RIVAL_DISCOUNT * max(in_marker, named_as_axis(pointer, text)))))
+        same_tip = abs(sure.ends[:, 1] - complex(*pointer.points[1])) < SHORTEST_STEM / 2
+        is_part = (sure.lengths[same_tip] > pointer.length + SHORTEST_STEM).any()
+        doubt = max(in_marker, named_as_axis(pointer, text), _PART_DOUBT * is_part)
+        found.append((pointer, score * (1 - _RIVAL_DISCOUNT * doubt)))
     return strongest(found, _MOST)
 
 

@@ -11,7 +11,7 @@ from nutsbolts.physics.scene import Text
 _PATTERNS = {
     "axis": r"[+-]?[xyzXYZ]['′]?(\(.*\)|-?axis)?$",
     "angle": r".*°|\d?[θφαβγ]",
-    "length": r".*\d(c|k|m)?m$|.*\d(ft|in\.?)$|[\d./]*Δ?[LlℓdDhHrRbsxy](/?\d|[if])?(=.*)?$",
+    "length": r".*\d(c|k|m)?m$|.*\d(ft|in\.?)$|[\d./]*Δ?[LlℓdDhHrRbsxy](/?\d|[if]|CM)?([-+=].*)?$",
     "vector": r"[-\d]?([FfTNwWvap]|[mM].?g|g$)[^=]{0,7}(=.*)?$|.*\d(k?N|lb|m/s2?|km/h)\)?$",
     "mass": r"\d?[mM].?(=.*)?$|.*\dk?g$",
     "stiffness": r"k.?(=.*)?$|.*N/m$",

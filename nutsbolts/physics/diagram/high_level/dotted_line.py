@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from nutsbolts.physics.diagram.figure import Figure, per_figure
-from nutsbolts.physics.diagram.high_level.grouping import Scored, strongest
+from nutsbolts.physics.diagram.high_level.grouping import Scored, closeness, strongest
 from nutsbolts.physics.diagram.high_level.stems import stem_of
 from nutsbolts.physics.diagram.line.layers import marks
 from nutsbolts.physics.diagram.line.segments import Places, point_of
@@ -21,12 +21,13 @@ _LONGEST_DASH = 60
 _LEAST_SOLIDITY = 0.65
 _ELONGATED = 1.8
 _ALIGNED_SINE = 0.25
-_MOST_DASHES = 400
+_MOST_DASHES = 250
 _PERIODS = 3, 90
 _OFF_LINE = 2.0
 _UNEVENNESS = 0.15
 _GAP_GROWTH = 1.6
 _LONGEST_CROSSING = 30
+_EVEN_ODDS_LENGTH = 60
 _MOST = 10
 
 
@@ -119,4 +120,5 @@ def _followed(figure: Figure, level: float, start: Point, end: Point) -> Scored 
     last = inked[high][1] if fitting[high] else inked[high][0]
     regular = int((abs(gaps[low:high] - gap) <= 1 + _UNEVENNESS * gap).sum())
     ends = shifted(start, end, first - margin), shifted(start, end, last - margin)
-    return Element("dotted_line", tuple(sorted(ends))), regular / (high - low + 1.5)
+    size = 1 - closeness(last - first, _EVEN_ODDS_LENGTH)
+    return Element("dotted_line", tuple(sorted(ends))), size * regular / (high - low + 1.5)

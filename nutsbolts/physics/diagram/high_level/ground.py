@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from nutsbolts.physics.diagram.figure import Figure
 from nutsbolts.physics.diagram.high_level.grouping import (
+    belongs_to,
     closeness,
-    depth,
     gap_between,
     likely_bodies,
     strongest,
@@ -21,12 +21,12 @@ from nutsbolts.physics.scene import Element
 _SHORTEST = 50
 _MOST_LINES = 30
 _UPRIGHT_DEGREES = 3
-_EVEN_ODDS_LENGTH = 170
-_CONTACT = 8
-_OWN_SIDE = 10
-_FREE_ROOM = 45
+_EVEN_ODDS_LENGTH = 140
+_CONTACT = 11
+_FREE_ROOM = 60
 _HATCHED = 0.6
-_SHADED_ODDS = 0.45
+_SHADED_ODDS = 0.55
+_UNFACED = 0.7
 _BARE_ODDS = 0.6
 _WALL_DISCOUNT = 0.6
 _MOST = 6
@@ -44,7 +44,7 @@ def ground(figure: Figure, line: Sequence[Element], object: Sequence[Element]) -
 
 def _odds(figure: Figure, surface: Element, bodies: Sequence[Element]) -> float:
     start, end = surface.points
-    if any(min(depth(start, body), depth(end, body)) > -_OWN_SIDE for body in bodies):
+    if belongs_to(surface, bodies):
         return 0.0
     sides = both_sides(figure, start, end)
     best = 0.0
@@ -57,7 +57,7 @@ def _odds(figure: Figure, surface: Element, bodies: Sequence[Element]) -> float:
             min((gap_between(body, start, end) for body in facing), default=math.inf), _CONTACT
         )
         shaded = max(0.0, solid.filled - free.filled)
-        odds = 1 - (1 - _SHADED_ODDS * shaded * (1 if facing else 0.5)) * (
+        odds = 1 - (1 - _SHADED_ODDS * shaded * (1 if facing else _UNFACED)) * (
             1 - touched * max(_BARE_ODDS, shaded)
         )
         odds *= 1 - closeness(surface.length, _EVEN_ODDS_LENGTH)

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from nutsbolts.physics.diagram.figure import WORKING_DIAGONAL
+from nutsbolts.physics.diagram.figure import WORKING_DIAGONAL, Figure
+from nutsbolts.physics.diagram.line.polynomial_merging import curves
 from nutsbolts.physics.geometry import Point, box_corners, encloses, segment_distance, sides
 from nutsbolts.physics.matching import element_cost
 from nutsbolts.physics.scene import Element
@@ -14,6 +15,8 @@ Scored = tuple[Element, float]
 _WEAKEST = 0.08
 _DUPLICATE_COST = 0.8
 _MOST_BODIES = 12
+_ON_CURVE = 4.0
+_OWN_SIDE = 12.0
 _PLAUSIBLE = 0.25
 
 
@@ -35,6 +38,21 @@ def strongest(scored: Iterable[Scored], most: int) -> dict[Element, float]:
         if not any(element_cost(other, element, WORKING_DIAGONAL) <= _DUPLICATE_COST for other in kept):
             kept[element] = min(1.0, float(score))
     return kept
+
+
+def without_chords(figure: Figure, lines: Iterable[Element]) -> list[Element]:
+    """The lines that are not merely short stretches of some curve."""
+    arcs = curves(figure)
+    return [
+        line
+        for line in lines
+        if not any(all(arc.passes(at, _ON_CURVE) for at in (line.center, *line.points)) for arc in arcs)
+    ]
+
+
+def belongs_to(line: Element, bodies: Iterable[Element]) -> bool:
+    """Whether a line is a side of one of these bodies, or lies inside one."""
+    return any(all(depth(end, body) > -_OWN_SIDE for end in line.points) for body in bodies)
 
 
 def likely_bodies(bodies: Sequence[Element]) -> list[Element]:

@@ -25,7 +25,8 @@ _CLEARANCE = 2.0
 _SIZE_BONUS = 0.002
 _REACH = 48
 _BEHIND = 90
-_TIPS = np.arange(-22, 27, 2)
+_TIPS = np.arange(-22, 45, 2)
+_LONGEST_NECK = 16
 _LONGEST_BREAK = 3
 _CHANCE_FIT = 0.35
 _FAINT, _FULL = 0.25, 0.6
@@ -54,8 +55,10 @@ def head_at(marks: Plane, start: Point, end: Point, width: float, level: float) 
     scores = on.min(axis=0) ** 2 * (1 - beside.mean(axis=0)) ** 2 * (1 - behind.mean(axis=0)) ** 2
     breaks = np.cumsum(ink[_REACH - 1 : _REACH + 2, before:].max(axis=0) < 0.5)
     scores *= breaks[np.maximum(_TIPS - _LONGEST_BREAK, 0)] <= _LONGEST_BREAK
+    scores *= lengths[:, None] + _LONGEST_NECK >= _TIPS
     scores *= lengths[:, None] < math.dist(start, end) + _TIPS
-    template, tip = np.unravel_index((scores * (1 + _SIZE_BONUS * lengths[:, None])).argmax(), scores.shape)
+    preference = 1 + _SIZE_BONUS * (lengths[:, None] - np.maximum(_TIPS - lengths[:, None], 0))
+    template, tip = np.unravel_index((scores * preference).argmax(), scores.shape)
     score = np.interp(scores[template, tip], (_CHANCE_FIT, 1), (0, 1))
     return Head(float(score), float(_TIPS[tip]), float(lengths[template]))
 

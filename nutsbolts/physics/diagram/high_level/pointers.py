@@ -13,7 +13,7 @@ from nutsbolts.physics.scene import Element, Text
 
 SHORTEST_STEM = 22
 _MOST_STEMS = 50
-_AXIS_LABEL_NEAR = 45
+_AXIS_LABEL_NEAR = 55
 
 
 def named_as_axis(pointer: Element, text: Sequence[Text]) -> float:

@@ -6,14 +6,21 @@ from collections.abc import Sequence
 import numpy as np
 
 from nutsbolts.physics.diagram.figure import Figure
-from nutsbolts.physics.diagram.high_level.grouping import likely_bodies, strongest
+from nutsbolts.physics.diagram.high_level.grouping import (
+    belongs_to,
+    closeness,
+    likely_bodies,
+    strongest,
+    without_chords,
+)
 from nutsbolts.physics.diagram.line.polynomial_merging import curves
 from nutsbolts.physics.diagram.line.segments import Segments, straight
 from nutsbolts.physics.scene import Element
 
-_RADII = 12, 200
-_SMALLEST_SWEEP = math.radians(80)
-_SURE_SWEEP = math.radians(200)
+_LARGEST_RADIUS = 200
+_EVEN_ODDS_RADIUS = 16
+_EVEN_ODDS_SWEEP = math.radians(170)
+_BALL_ODDS = 0.5
 _SHORTEST_ROPE = 35
 _TANGENT_NEAR = 5
 _TANGENT_SHARE = 0.2
@@ -24,23 +31,25 @@ _MOST = 6
 
 def pulley(figure: Figure, line: Sequence[Element], object: Sequence[Element]) -> dict[Element, float]:
     """Circles and round bodies, by how many ropes leave them."""
-    ropes = Segments(each.points for each in straight(line, _SHORTEST_ROPE))
+    bodies = likely_bodies(object)
+    free = (each for each in straight(line, _SHORTEST_ROPE) if not belongs_to(each, bodies))
+    ropes = Segments(each.points for each in without_chords(figure, free))
     wheels = [
-        (Element("pulley", (arc.center,), arc.radius), min(1.0, arc.sweep / _SURE_SWEEP))
+        (Element("pulley", (arc.center,), arc.radius), 1 - closeness(arc.sweep, _EVEN_ODDS_SWEEP))
         for arc in curves(figure)
-        if arc.sweep >= _SMALLEST_SWEEP
     ]
-    wheels += [
-        (Element("pulley", body.points, body.radius), 0.5) for body in likely_bodies(object) if body.radius
-    ]
-    return strongest(
+    wheels += [(Element("pulley", body.points, body.radius), _BALL_ODDS) for body in bodies if body.radius]
+    found = [
         (
-            (wheel, roundness * _ODDS_BY_ROPES[min(2, tangents(wheel, ropes))])
-            for wheel, roundness in wheels
-            if _RADII[0] <= wheel.radius <= _RADII[1]
-        ),
-        _MOST,
-    )
+            wheel,
+            odds
+            * (1 - closeness(wheel.radius, _EVEN_ODDS_RADIUS))
+            * _ODDS_BY_ROPES[min(2, tangents(wheel, ropes))],
+        )
+        for wheel, odds in wheels
+        if wheel.radius <= _LARGEST_RADIUS
+    ]
+    return strongest(found, _MOST)
 
 
 def tangents(wheel: Element, lines: Segments) -> int:

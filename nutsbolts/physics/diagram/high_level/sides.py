@@ -9,9 +9,9 @@ from nutsbolts.physics.diagram.line.layers import Plane, shade
 from nutsbolts.physics.diagram.line.strips import strip
 from nutsbolts.physics.geometry import Point
 
-_NEAR, _MIDDLE, _FAR = 6, 10, 32
+_NEAR, _MIDDLE, _FAR = 6, 11, 32
 _PALEST_FILL = 10
-_HATCH_STEP = 25
+_HATCH_STEP = 12
 _HATCH_WINDOW = 32
 
 
@@ -35,9 +35,12 @@ def _side(band: Plane) -> Side:
     length = band.shape[1]
     near, far = np.sort(band[[_MIDDLE, _FAR]], axis=1)[:, length // 2].tolist()
     filled = np.count_nonzero(np.minimum(band[_NEAR], band[_MIDDLE]) > _PALEST_FILL) / length
-    row = band[_NEAR]
-    inked = row > row.mean() + _HATCH_STEP / 2
+    return Side(float(filled), min(_striped(band[_NEAR]), _striped(band[_MIDDLE])), near, far)
+
+
+def _striped(row: Plane) -> float:
+    """The share of a row that strokes cross at short intervals."""
+    inked = row > row.mean() + _HATCH_STEP
     onsets = (inked[1:] & ~inked[:-1]).nonzero()[0]
     spacings = np.diff(onsets)
-    hatched = spacings[spacings <= _HATCH_WINDOW].sum() / length if len(onsets) > 3 else 0.0
-    return Side(float(filled), float(hatched), near, far)
+    return float(spacings[spacings <= _HATCH_WINDOW].sum() / len(row)) if len(onsets) > 3 else 0.0

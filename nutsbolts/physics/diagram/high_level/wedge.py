@@ -7,6 +7,7 @@ from itertools import combinations
 from nutsbolts.physics.diagram.figure import Figure
 from nutsbolts.physics.diagram.high_level.grouping import (
     Scored,
+    belongs_to,
     closeness,
     gap_between,
     likely_bodies,
@@ -26,6 +27,8 @@ _APEX_NEAR = 25
 _CONTACT = 10
 _OUTLINED_ODDS = 0.7
 _FILLED_ODDS = 0.6
+_FILL_STEP = 5
+_SHALLOW = 0.5
 _LOADED_ODDS = 0.45
 _MOST = 4
 
@@ -38,6 +41,7 @@ def wedge(figure: Figure, line: Sequence[Element], object: Sequence[Element]) ->
         each
         for each in straight(line, _SHORTEST_SLOPE)
         if _SLOPE_DEGREES[0] <= turn(each.heading, 0, 180) <= _SLOPE_DEGREES[1]
+        and not belongs_to(each, bodies)
     ]
     found: list[Scored] = []
     for triangle, faces in _triangles(slopes[:_MOST_SLOPES]):
@@ -67,4 +71,8 @@ def _triangles(slopes: Sequence[Element]) -> Iterator[tuple[tuple[Point, ...], t
 
 def _filled_below(figure: Figure, slope: Element) -> float:
     above, below = both_sides(figure, *sorted(slope.points))
-    return max(0.0, below.filled - above.filled, below.hatched - above.hatched)
+    return max(
+        0.0,
+        (below.filled - above.filled) * (1 if below.far_shade > above.far_shade + _FILL_STEP else _SHALLOW),
+        below.hatched - above.hatched,
+    )

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +13,16 @@ from nutsbolts.physics.diagram.line.edges import Chain
 from nutsbolts.physics.diagram.line.layers import shade
 from nutsbolts.physics.diagram.line.section import REACH, section
 from nutsbolts.physics.diagram.line.strips import ring
-from nutsbolts.physics.diagram.line.tracing import SHORTEST_LINE, stretches
+from nutsbolts.physics.diagram.line.tracing import stretches
 from nutsbolts.physics.geometry import Point
 from nutsbolts.physics.scene import Element
 
 _RADII = 9, 450
 _SMALLEST_SWEEP = math.radians(14)
+_LONGEST_SWEEP = math.radians(190)
+_WHOLE_CIRCLE = math.radians(345)
+_SHORTEST = 26
+_ROUGHEST = 0.8
 _SMALLEST_BULGE = 1.2
 _MOST_TRACED = 50
 _MOST_ARCS = 20
@@ -43,8 +48,11 @@ class Arc:
         angle = self.start + share * self.sweep
         return self.center[0] + self.radius * math.cos(angle), self.center[1] + self.radius * math.sin(angle)
 
-    def element(self) -> Element:
-        return Element("arc", (self.at(0), self.at(0.5), self.at(1)))
+    def elements(self) -> list[Element]:
+        """Itself, or its two halves if it is much over a semicircle. A whole circle's are upper and lower."""
+        arc = replace(self, start=0, sweep=math.tau) if self.sweep > _WHOLE_CIRCLE else self
+        cuts = (0, 0.5, 1) if arc.sweep > _LONGEST_SWEEP else (0, 1)
+        return [Element("arc", (arc.at(a), arc.at((a + b) / 2), arc.at(b))) for a, b in pairwise(cuts)]
 
     def passes(self, point: Point, within: float) -> bool:
         angle = math.atan2(point[1] - self.center[1], point[0] - self.center[0])
@@ -81,7 +89,7 @@ def traced_arcs(figure: Figure, pieces: Iterable[Chain]) -> list[Arc]:
     for piece in sorted(pieces, key=len, reverse=True)[:_MOST_TRACED]:
         rough = arc_through(piece.astype(np.float64))
         known = any(all(arc.passes(rough.at(share), _SAME_STROKE) for share in (0, 0.5, 1)) for arc in arcs)
-        if not known and (arc := _traced(figure, rough)) and arc.length >= SHORTEST_LINE:
+        if not known and (arc := _traced(figure, rough)) and arc.length >= _SHORTEST:
             arcs.append(arc)
     return sorted(arcs, key=lambda arc: -arc.length)[:_MOST_ARCS]
 
@@ -121,7 +129,9 @@ def _followed(figure: Figure, arc: Arc) -> Arc | None:
     if len(along) < (last - first) / 3 + 3:
         return None
     angles, radii = (first + along) * step, radius + across
-    center, radius, _ = fit_circle(np.stack([radii * np.cos(angles), radii * np.sin(angles)], axis=1))
+    center, radius, residual = fit_circle(np.stack([radii * np.cos(angles), radii * np.sin(angles)], axis=1))
+    if residual > _ROUGHEST or math.hypot(*center) > radius:
+        return None
     start, end = (
         math.atan2(arc.radius * math.sin(i * step) - center[1], arc.radius * math.cos(i * step) - center[0])
         for i in (first, last - 1)

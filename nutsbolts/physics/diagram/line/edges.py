@@ -17,7 +17,7 @@ Chain = NDArray[np.int32]
 MARGIN = 4
 """Edge maps have this much paper round them, since figures are often cropped to their ink."""
 
-SHORTEST_PIECE = 11
+SHORTEST_PIECE = 13
 _CANNY_THRESHOLDS = 25, 55
 _GRADIENT_THRESHOLD = 20
 _STRAIGHT_WITHIN = 1.5

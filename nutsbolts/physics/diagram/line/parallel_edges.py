@@ -6,7 +6,7 @@ from nutsbolts.physics.diagram.figure import Figure
 from nutsbolts.physics.diagram.line.edges import SHORTEST_PIECE, boundary_pieces, canny, longest
 from nutsbolts.physics.diagram.line.section import WIDEST_STROKE
 from nutsbolts.physics.diagram.line.strips import shifted
-from nutsbolts.physics.diagram.line.tracing import traced
+from nutsbolts.physics.diagram.line.tracing import Follow, traced
 from nutsbolts.physics.scene import Element
 
 _NARROWEST_STROKE = 1.5
@@ -29,4 +29,4 @@ def parallel_edges(figure: Figure) -> dict[Element, float]:
         (shifted(*pieces[i], first[i, j], apart[i, j] / 2), shifted(*pieces[i], last[i, j], apart[i, j] / 2))
         for i, j in np.argwhere(np.triu(paired))
     ]
-    return traced(figure, longest(middles))
+    return traced(figure, longest(middles), Follow.PART)

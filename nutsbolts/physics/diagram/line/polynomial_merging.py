@@ -9,7 +9,7 @@ import numpy as np
 from nutsbolts.physics.diagram.figure import Figure, per_figure
 from nutsbolts.physics.diagram.line.arcs import Arc, fit_circle, traced_arcs
 from nutsbolts.physics.diagram.line.edges import Chain, edge_chains, longest
-from nutsbolts.physics.diagram.line.tracing import Segment, likelihood, traced
+from nutsbolts.physics.diagram.line.tracing import Follow, Segment, likelihood, traced
 from nutsbolts.physics.scene import Element
 
 _Span = tuple[int, int]
@@ -25,8 +25,8 @@ _ARC_ODDS = 0.8
 
 def polynomial_merging(figure: Figure) -> dict[Element, float]:
     """Lines and arcs: neighbouring pieces of an edge merge for as long as the residual stays low."""
-    arcs = {arc.element(): _ARC_ODDS * likelihood(arc.length) for arc in curves(figure)}
-    return traced(figure, longest(_merged_edges(figure)[0])) | arcs
+    arcs = {part: _ARC_ODDS * likelihood(arc.length / 2) for arc in curves(figure) for part in arc.elements()}
+    return traced(figure, longest(_merged_edges(figure)[0]), Follow.STROKE) | arcs
 
 
 @per_figure

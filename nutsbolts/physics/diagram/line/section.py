@@ -13,7 +13,7 @@ REACH = 20
 
 WIDEST_STROKE = 14
 _FAINTEST_SLOPE = 2.5
-_FAR_SIDE_SHARE = 0.2
+_FAR_SIDE_SHARE = 0.25
 _FLANK = 2.5
 _CORE_SHARE = 0.3
 _INKED_SHARE = 0.55
@@ -53,14 +53,15 @@ class Section:
             return step > _VISIBLE_SHARE * min(self.contrast, _STRONG_EDGE), inked
         half = int(_CORE_SHARE * self.width)
         core = band[row - half : row + half + 1].min(axis=0) if half else band[row - 1 : row + 2].max(axis=0)
-        inked = core > self.middle - _INKED_SHARE * self.contrast
+        inked = core > self.middle - _INKED_SHARE * (self.middle - min(self.left, self.right))
         return inked & (core - np.minimum(left, right) > _VISIBLE_SHARE * self.contrast), inked
 
     def centres(self, band: Plane, visible: Mask) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
         """The columns of such a strip where the line stands clear, and its offset in each."""
         if self.width:
-            mass = np.maximum(band - (self.middle - self.contrast / 2), 0)
-            visible = visible & (mass[0] + mass[-1] == 0)
+            top, outside = band.max(axis=0), np.maximum(band[0], band[-1])
+            mass = np.maximum(band - (top + outside) / 2, 0)
+            visible = visible & (top - outside > self.contrast / 2)
         else:
             mass = np.diff(band, axis=0) ** 2
         along = visible.nonzero()[0]
