@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from nutsbolts.physics.diagram.figure import Figure
-from nutsbolts.physics.diagram.high_level.captions import MEANINGS, meanings, within_text
+from nutsbolts.physics.diagram.high_level.captions import MEANINGS, likely_texts, meanings, within_text
 from nutsbolts.physics.diagram.high_level.evidence import Features, at_ends, pixel_evidence
 from nutsbolts.physics.diagram.high_level.grouping import likely_bodies
 from nutsbolts.physics.diagram.high_level.neighbours import Neighbours
@@ -15,7 +15,6 @@ from nutsbolts.physics.scene import DIRECTED, HIGH_LEVEL, SEGMENTS, Element, Tex
 from nutsbolts.solver.pipeline.candidates import Candidates
 
 _FAR = 200.0
-_PLAUSIBLE_TEXT = 0.25
 _COLOUR_STRIDE = 8
 _COLOURED = 30
 _SECTOR_SLACK = 10
@@ -30,7 +29,7 @@ def element_features(
 ) -> list[Features]:
     """Each candidate's shape, the pixels under it, the words near it, and its neighbours and rivals."""
     neighbours = Neighbours(candidates, line, object)
-    texts = [each for each in text if text.support(each) >= _PLAUSIBLE_TEXT]
+    texts = likely_texts(text)
     whole = {
         "figure_colour": float((abs(hue(figure)[::_COLOUR_STRIDE, ::_COLOUR_STRIDE]) > _COLOURED).mean()),
         "figure_bodies": len(likely_bodies(object)),

@@ -13,12 +13,14 @@ from nutsbolts.physics.diagram.line.segments import Segments, straight
 from nutsbolts.physics.scene import Element, Text
 
 _INK_LEVELS = 110, 205
-_RADII = 3.0, 16.0
+_RADII = 3.0, 20.0
 _EVEN_ODDS_RADIUS = 4.0
 _CORE = 0.6
 _EVEN_ODDS_EXCESS = 0.22
+_APART = 15
+_DISTINCT_DEGREES = 15
 _MOST_PEAKS = 80
-_SHORTEST_ROPE = 60
+_SHORTEST_ROPE = 45
 _MOST_ROPES = 25
 _KNOT_NEAR = 8
 _KNOT_ODDS = 0.12
@@ -33,7 +35,10 @@ def point(figure: Figure, line: Sequence[Element], text: Sequence[Text]) -> dict
     for rope in ropes:
         for end in rope.points:
             meeting = segments.directions[segments.end_distances(end) <= _KNOT_NEAR]
-            if len(set(np.rint(np.angle(meeting**2, deg=True) / 30) % 12)) >= 3:
+            if (
+                len(set(np.rint(np.angle(meeting, deg=True) / _DISTINCT_DEGREES) % (180 / _DISTINCT_DEGREES)))
+                >= 3
+            ):
                 found.append((Element("point", (end,)), _KNOT_ODDS))
     return strongest(found, _MOST)
 
@@ -47,7 +52,7 @@ def dots(figure: Figure) -> dict[Element, float]:
 def _discs(figure: Figure, level: float) -> Iterator[Scored]:
     ink = np.pad(shade(figure) > level, 1).astype(np.uint8)
     inset = np.asarray(cv2.distanceTransform(ink, cv2.DIST_L2, 5), np.float32)
-    peaks = (inset >= cv2.dilate(inset, np.ones((15, 15), np.uint8))) & (inset >= _RADII[0])
+    peaks = (inset >= cv2.dilate(inset, np.ones((_APART, _APART), np.uint8))) & (inset >= _RADII[0])
     plateaus = cv2.findContours(peaks.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
     places = [plateau[0, 0].tolist() for plateau in plateaus if len(plateau) <= 2 * _RADII[0]]
     for x, y in sorted(places, key=lambda at: -inset[at[1], at[0]])[:_MOST_PEAKS]:

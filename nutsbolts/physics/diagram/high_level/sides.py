@@ -9,7 +9,7 @@ from nutsbolts.physics.diagram.line.layers import Plane, shade
 from nutsbolts.physics.diagram.line.strips import strip
 from nutsbolts.physics.geometry import Point
 
-_NEAR, _MIDDLE, _FAR = 6, 11, 32
+_NEAR, _MIDDLE, _DEEP, _FAR = 6, 10, 15, 32
 _PALEST_FILL = 10
 _HATCH_STEP = 12
 _HATCH_WINDOW = 32
@@ -35,7 +35,9 @@ def _side(band: Plane) -> Side:
     length = band.shape[1]
     near, far = np.sort(band[[_MIDDLE, _FAR]], axis=1)[:, length // 2].tolist()
     filled = np.count_nonzero(np.minimum(band[_NEAR], band[_MIDDLE]) > _PALEST_FILL) / length
-    return Side(float(filled), min(_striped(band[_NEAR]), _striped(band[_MIDDLE])), near, far)
+    # A twisted rope is striped too, but not as deep as most hatching.
+    hatched = min(_striped(band[_NEAR]), _striped(band[_MIDDLE])) * (1 + _striped(band[_DEEP])) / 2
+    return Side(float(filled), hatched, near, far)
 
 
 def _striped(row: Plane) -> float:

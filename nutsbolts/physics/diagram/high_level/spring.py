@@ -6,21 +6,22 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
-from nutsbolts.physics.diagram.figure import Figure
-from nutsbolts.physics.diagram.high_level.captions import within_text
+from nutsbolts.physics.diagram.figure import Figure, Pixels
+from nutsbolts.physics.diagram.high_level.captions import likely_texts
 from nutsbolts.physics.diagram.high_level.grouping import closeness, strongest
 from nutsbolts.physics.diagram.line.layers import marks
 from nutsbolts.physics.diagram.line.segments import Segments, straight
 from nutsbolts.physics.diagram.line.strips import runs, shifted, strip
-from nutsbolts.physics.geometry import Point
+from nutsbolts.physics.geometry import Point, box_corners
 from nutsbolts.physics.scene import Element, Text
 
-_INK_LEVEL = 50
+_INK_LEVEL = 40
 _SHRINK = 2
-_PITCHES = 7, 15
-_NARROWEST = 5
-_SHORTEST = 50
-_LEAST_ASPECT = 1.8
+_PITCHES = 5, 11, 21
+_NARROWEST = 6
+_SHORTEST = 40
+_WIDEST_COIL = 70
+_LEAST_ASPECT = 1.5
 _MOST_BLOBS = 12
 _EVEN_ODDS_TURNS = 6
 _UNEVENNESS = 0.25
@@ -32,19 +33,18 @@ _MOST = 4
 def spring(figure: Figure, line: Sequence[Element], text: Sequence[Text]) -> dict[Element, float]:
     """Long blobs of ink that turn out to be coils or zigzags."""
     drawn = Segments(each.points for each in straight(line))
-    found = []
-    for start, end, width in _blobs(figure):
-        if not within_text(text, start, end):
-            found.append(
-                (Element("spring", _with_leads(start, end, drawn)), coiling(figure, start, end, width))
-            )
+    found = [
+        (Element("spring", _with_leads(start, end, drawn)), coiling(figure, start, end, width))
+        for start, end, width in _blobs(_loose_ink(figure, line, text))
+    ]
     return strongest(found, _MOST)
 
 
 def coiling(figure: Figure, start: Point, end: Point, width: float) -> float:
     """How much the ink along a segment is like a coil: evenly crossed, unbroken, with no straight rail."""
-    ink = strip(marks(figure), start, end, round(width / 2) + 2) > _INK_LEVEL
-    onsets = np.array([first for first, _ in runs(ink[len(ink) // 2])])
+    band = strip(marks(figure), start, end, round(width / 2) + 2)
+    ink, axis = band > _INK_LEVEL, band[len(band) // 2]
+    onsets = np.array([first for first, _ in runs(axis > axis.mean() + _INK_LEVEL / 4)])
     if len(onsets) < 4:
         return 0.0
     turns = onsets[2:] - onsets[:-2]
@@ -55,16 +55,21 @@ def coiling(figure: Figure, start: Point, end: Point, width: float) -> float:
     return float(even / len(turns) * (1 - closeness(even + 2, _EVEN_ODDS_TURNS)) * unbroken * (not railed))
 
 
-def _blobs(figure: Figure) -> Iterator[tuple[Point, Point, float]]:
+def _loose_ink(figure: Figure, line: Sequence[Element], text: Sequence[Text]) -> Pixels:
+    """The ink that is neither text nor a long line, shrunk."""
+    ink = (marks(figure)[::_SHRINK, ::_SHRINK] > _INK_LEVEL).astype(np.uint8)
+    for each in straight(line, _WIDEST_COIL):
+        cv2.polylines(ink, [(np.array(each.points) // _SHRINK).astype(np.int32)], False, (0,), _NARROWEST - 1)
+    for words in likely_texts(text):
+        cv2.fillPoly(ink, [(np.array(box_corners(words.box)) // _SHRINK).astype(np.int32)], (0,))
+    return ink
+
+
+def _blobs(ink: Pixels) -> Iterator[tuple[Point, Point, float]]:
     """The axes and widths of long regions that are dense with strokes."""
-    ink = cv2.dilate((marks(figure) > _INK_LEVEL).astype(np.uint8), np.ones((_SHRINK, _SHRINK), np.uint8))
-    small = np.ascontiguousarray(ink[::_SHRINK, ::_SHRINK])
     for pitch in _PITCHES:
-        closed = cv2.morphologyEx(
-            small, cv2.MORPH_CLOSE, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (pitch, pitch))
-        )
-        gaps = cv2.morphologyEx(closed - small, cv2.MORPH_CLOSE, np.ones((_NARROWEST, _NARROWEST), np.uint8))
-        dense = cv2.morphologyEx(gaps, cv2.MORPH_OPEN, np.ones((_NARROWEST, _NARROWEST), np.uint8))
+        closed = cv2.morphologyEx(ink, cv2.MORPH_CLOSE, _disc(pitch))
+        dense = cv2.morphologyEx(closed, cv2.MORPH_OPEN, _disc(_NARROWEST + pitch // 4))
         blobs = cv2.findContours(dense, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
         for blob in sorted(blobs, key=len, reverse=True)[:_MOST_BLOBS]:
             a, b, c, d = cv2.boxPoints(cv2.minAreaRect(blob * _SHRINK)).tolist()
@@ -73,6 +78,10 @@ def _blobs(figure: Figure) -> Iterator[tuple[Point, Point, float]]:
             width = math.dist(a, b)
             if math.dist(b, c) >= max(_SHORTEST, _LEAST_ASPECT * width):
                 yield shifted(a, b, width / 2), shifted(d, c, width / 2), width
+
+
+def _disc(diameter: int) -> Pixels:
+    return np.asarray(cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (diameter, diameter)), np.uint8)
 
 
 def _with_leads(start: Point, end: Point, drawn: Segments) -> tuple[Point, Point]:
