@@ -51,7 +51,7 @@ class Graph:
         rules = pd.DataFrame([map(str, weight) for weight in self.weights], columns=Weight._fields, dtype=str)
         rules.rename_axis("rule").reset_index().to_parquet(folder / "rules.parquet")
         cast = pd.concat(
-            votes.rename_axis(index="variable").reset_index().melt("variable", var_name="approximator")
+            votes.rename_axis(index="variable", columns="approximator").stack().reset_index(name="value")
             for votes in self.votes.values()
         ).dropna()
         named = cast.join(self.atoms[["item", "stage", "candidate"]], on="variable")
