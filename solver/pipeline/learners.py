@@ -61,7 +61,7 @@ def _cross_fit(inputs: pd.DataFrame, atoms: pd.DataFrame, seed: int) -> tuple[Le
     """The mean of the folds' classifiers, and a vote on each row from those that never saw its item."""
     truth = atoms.truth.to_numpy()
     known = ~np.isnan(truth)
-    items = np.random.default_rng(seed).permutation(sorted(set(atoms["item"][known])))
+    items = np.random.default_rng(seed).permutation(list(dict.fromkeys(atoms["item"][known])))
     fold = atoms["item"].map({item: i % FOLDS for i, item in enumerate(items)}).to_numpy(float)
     splits = [(known & (fold != k), fold == k) for k in range(min(FOLDS, len(items)))]
     if not splits or any(
