@@ -1,0 +1,101 @@
+"""What a run prints when it ends. Nothing here is read as markup."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
+
+from nutsbolts.cli.ui import ui_command
+from nutsbolts.datasets.folder import Skipped
+from nutsbolts.flows.learn import Outcome
+from nutsbolts.tasks.evaluate import Evaluation, Failure
+from nutsbolts.tasks.records import RATIOS
+from nutsbolts.tasks.workspace import Workspace
+
+_MOST_SKIPPED = 20
+
+
+def plain_console() -> Console:
+    """Lines are never folded, so that paths and commands can be copied."""
+    return Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def print_ending(outcome: Outcome, workspace: Path, *, generated: bool) -> None:
+    console, evaluations = plain_console(), list(outcome.evaluations.values())
+    _print_scores(console, evaluations, generated)
+    console.print("\nTrust (1 is always right; - cast no votes)", style="bold")
+    console.print(_by_row(_trust(outcome.model.trust)))
+    _print_failures(console, [failure for each in evaluations for failure in each.failures])
+    print_skipped(console, outcome.skipped)
+    space = Workspace(workspace)
+    console.print(f"\nModel:        {workspace / space.model.name}")
+    console.print(f"Predictions:  {workspace / space.predictions.name}")
+    console.print(f"Dashboard:    {ui_command(workspace)}")
+
+
+def print_skipped(console: Console, skipped: Sequence[Skipped]) -> None:
+    if skipped:
+        console.print(f"\nSkipped files: {len(skipped)}", style="bold")
+    for each in skipped[:_MOST_SKIPPED]:
+        console.print(_line(f"{each.path}: {each.reason.replace(f'{each.path}: ', '')}"))
+    if len(skipped) > _MOST_SKIPPED:
+        console.print(f"and {len(skipped) - _MOST_SKIPPED} more, which the dashboard lists in skipped.json")
+
+
+def _print_scores(console: Console, evaluations: Sequence[Evaluation], generated: bool) -> None:
+    counts = "; ".join(f"{each.split}: {each.labelled} of {each.items} labelled" for each in evaluations)
+    console.print(f"\nScores{' on generated data' if generated else ''} ({counts})", style="bold")
+    numbers = (Column(heading, justify="right") for heading in ("precision", "recall", "F1", "Jaccard"))
+    table = Table("split", "stage", *numbers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for each in evaluations:
+        for name in (name for name in each.scores if "/" not in name):
+            table.add_row(each.split, name, *(f"{getattr(each.scores[name], r):.3f}" for r in RATIOS))
+        table.add_section()
+    console.print(table if table.row_count else "There are no complete labels to score against.")
+    if evaluations[0].scores:
+        console.print("Train scores are in-sample: weights fitted to these items, on out-of-fold votes.")
+    if generated:
+        console.print("They say little of real figures. For those, give a folder as DATA.")
+    recall = {e.split: {stage: score.recall for stage, score in e.candidates.items()} for e in evaluations}
+    if any(recall.values()):
+        console.print("\nCandidate recall (the most that recall can be)", style="bold")
+        console.print(_by_row(recall))
+
+
+def _print_failures(console: Console, failures: Iterable[Failure]) -> None:
+    by_approximator = defaultdict(list)
+    for failure in failures:
+        by_approximator[failure.approximator].append(failure)
+    if by_approximator:
+        console.print("\nApproximators that failed, and so cast no votes", style="bold")
+    for name, (first, *rest) in by_approximator.items():
+        others = f" (and on {len(rest)} more)" if rest else ""
+        console.print(_line(f"{name} on {first.item}{others}: {first.error}"))
+
+
+def _trust(table: pd.DataFrame) -> dict[str, dict[str, float]]:
+    """By stage, the most trusted first."""
+    return {
+        str(stage): dict(own.droplevel("stage").sort_values(ascending=False, kind="stable"))
+        for stage, own in table["trust"].groupby(level="stage", sort=False)
+    }
+
+
+def _by_row(rows: Mapping[Any, Mapping[str, float]]) -> Table:
+    """A row of named numbers for each key. A row folds between its pairs."""
+    table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, 2))
+    for key, numbers in rows.items():
+        pairs = (f"{name}={'-' if pd.isna(x) else f'{x:.2f}'}" for name, x in numbers.items())
+        if numbers:
+            table.add_row(key, "  ".join(pairs))
+    return table
+
+
+def _line(text: str) -> str:
+    """One line, in which control characters and undecodable bytes are spelt out."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.splitlines()))

@@ -1,0 +1,24 @@
+"""Options that mean the same in every command that has them."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DEFAULT_WORKSPACE = Path("workspace")
+_LARGEST_SEED = 2**31 - 1
+
+WorkspaceOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder for results and caches.")]
+SeedOption = Annotated[
+    int, typer.Option(min=0, max=_LARGEST_SEED, metavar="N", help="Seeds all that is random.")
+]
+
+
+def workspace_words(workspace: Path) -> str:
+    """What a later command needs in order to find this workspace.
+
+    >>> workspace_words(Path("workspace")), workspace_words(Path("my runs"))
+    ('', " --workspace 'my runs'")
+    """
+    return "" if workspace == DEFAULT_WORKSPACE else f" --workspace {shlex.quote(str(workspace))}"

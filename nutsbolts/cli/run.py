@@ -1,0 +1,88 @@
+"""`nutsbolts run`: the learning flow."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nutsbolts.cli.options import DEFAULT_WORKSPACE, SeedOption, WorkspaceOption
+
+if TYPE_CHECKING:
+    from nutsbolts.solver.pipeline.pipeline import Pipeline
+
+
+class Mode(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"
+
+
+class Profile(StrEnum):
+    DEFAULT = "default"
+    FULL = "full"
+
+
+def run(
+    data: Annotated[
+        Path | None,
+        typer.Argument(
+            exists=True,
+            file_okay=False,
+            metavar="[DATA]",
+            help="A folder of items, each with an optional .json of labels. Without it, generated problems.",
+        ),
+    ] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    pipeline: Annotated[
+        str | None,
+        typer.Option(metavar="MODULE:NAME", help="Your own pipeline, in place of the diagram one."),
+    ] = None,
+    mode: Annotated[Mode, typer.Option(help="The model of trust.")] = Mode.DEFAULT,
+    seed: SeedOption = 0,
+    profile: Annotated[
+        Profile | None, typer.Option(help="For diagrams: full runs every approximator, however slow.")
+    ] = None,
+) -> None:
+    """Learn a pipeline from a folder, and score it.
+
+    Files and folders with dev or test as a word of their name are scored, and never fitted.
+    """
+    if pipeline is not None and profile:
+        raise typer.BadParameter(
+            "it is for the diagram pipeline, not with --pipeline", param_hint="--profile"
+        )
+    if pipeline is not None and data is None:
+        raise typer.BadParameter("--pipeline needs a folder of its items", param_hint="DATA")
+    from nutsbolts.flows.server import server_starting
+    from nutsbolts.tasks.workspace import Workspace
+
+    profile = profile or Profile.DEFAULT
+    chosen, space = _chosen(pipeline, profile), Workspace(workspace)
+    chosen.check()
+    space.create(data)
+    with server_starting(space):
+        from nutsbolts.cli.ending import print_ending
+        from nutsbolts.flows.learn import learn_flow
+
+        folder = data or _generated(space.generated / f"seed-{seed}", seed)
+    parameters = {"source": pipeline} if pipeline else {"profile": profile.value}
+    outcome = learn_flow(chosen, folder, workspace, mode.value, seed, parameters)
+    print_ending(outcome, workspace, generated=data is None)
+
+
+def _chosen(reference: str | None, profile: Profile) -> "Pipeline":
+    from nutsbolts.cli.pipelines import find_pipeline
+
+    if reference is not None:
+        return find_pipeline(reference)
+    from nutsbolts.physics import diagram_pipeline
+
+    return diagram_pipeline(profile=profile.value)
+
+
+def _generated(folder: Path, seed: int) -> Path:
+    from nutsbolts.datasets.sample import write_sample
+
+    typer.echo(f"Generating problems in {folder}", err=True)
+    write_sample(folder, seed)
+    return folder

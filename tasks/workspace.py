@@ -1,0 +1,59 @@
+"""The folder in which runs leave their results."""
+
+import os
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from nutsbolts.datasets.folder import WORKSPACE_MARKER
+
+TRACKING_VARIABLE = "MLFLOW_TRACKING_URI"
+_URL_SYNTAX = re.compile(r"\?|%[0-9a-fA-F]{2}")
+
+
+class Workspace:
+    """Where each thing goes. `docs/running.md` describes them."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root = root.resolve()
+        self.artifacts = root / "artifacts"
+        self.cache = root / "cache"
+        self.database = root / WORKSPACE_MARKER
+        self.factors = root / "factors"
+        self.generated = root / "generated"
+        self.model = root / "model"
+        self.networks = root / "networks"
+        self.predictions = root / "predictions.parquet"
+        self.prefect = root / "prefect"
+
+    @property
+    def tracking_uri(self) -> str:
+        """The user's MLflow store if they have named one, else the workspace's."""
+        return os.environ.get(TRACKING_VARIABLE) or f"sqlite:///{self.database.as_posix()}"
+
+    def create(self, data: Path | None = None) -> None:
+        """Make the folder, and mark it, so that it is never read as part of the data."""
+        if data and data.resolve() == self.root:
+            raise ValueError(f"{data} can't be both the data and the workspace; choose another --workspace")
+        if self.root.exists() and not self.root.is_dir():
+            raise ValueError(f"the workspace {self.root} is not a folder")
+        if found := _URL_SYNTAX.search(str(self.root)):
+            raise ValueError(
+                f"a database's path can't hold {found[0]!r}, as {self.root} does; use --workspace"
+            )
+        self.root.mkdir(parents=True, exist_ok=True)
+        self.database.touch()
+
+    @contextmanager
+    def reserved(self) -> Iterator[None]:
+        """Keep other runs out. SQLite's lock works on every system, and ends with its process."""
+        with closing(sqlite3.connect(self.root / ".lock", timeout=0)) as lock:
+            try:
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError as error:
+                raise ValueError(
+                    f"another run is using {self.root}; wait for it, or choose another --workspace"
+                ) from error
+            yield

@@ -1,0 +1,76 @@
+import os
+import socket
+import subprocess
+import sys
+from importlib.metadata import version
+
+import pytest
+
+from nutsbolts.cli.main import main
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    for name in ("MLFLOW_TRACKING_URI", "NUTSBOLTS_TRACEBACK"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("data", "used"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "used" / "mlflow.db").touch()
+    (tmp_path / "crashing.py").write_text("\n{}['key']\n")
+    (tmp_path / "assorted.py").write_text(
+        "from nutsbolts import Pipeline\n"
+        "number, sound = 3, Pipeline()\n"
+        "sound.stage('word').proposer(lambda text: [], name='none')\n"
+    )
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys; from nutsbolts.cli.main import main; main(['--help']); print(*sys.modules)"
+    words = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert {"run", "parse", "ui"} <= words
+    assert not {"numpy", "pandas", "prefect", "mlflow", "torch", "cv2"} & words
+
+
+def test_version(capsys):
+    assert main(["--version"]) == 0
+    assert capsys.readouterr().out == f"nutsbolts {version('nutsbolts')}\n"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "cause"),
+    [
+        ("walk", 2, "No such command"),
+        ("run absent", 2, "does not exist"),
+        ("run assorted.py", 2, "is a file"),
+        ("run --mode best", 2, "'paper'"),
+        ("run --seed -1", 2, "--seed"),
+        ("run --pipeline assorted:sound", 2, "needs a folder"),
+        ("run data --pipeline assorted:sound --profile full", 2, "for the diagram pipeline"),
+        ("run data --pipeline assorted", 1, "module:name"),
+        ("run data --pipeline absent:pipeline", 1, "No module named 'absent'"),
+        ("run data --pipeline crashing:pipeline", 1, "KeyError: 'key' (crashing.py, line 2)"),
+        ("run data --pipeline assorted:absent", 1, "no attribute 'absent'"),
+        ("run data --pipeline assorted.py:number", 1, "not a Pipeline"),
+        ("run data --pipeline assorted:Pipeline", 1, "no stages"),
+        ("run data --pipeline assorted:sound --workspace data", 1, "both the data and the workspace"),
+        ("ui", 1, "holds no runs"),
+    ],
+)
+def test_a_mistake_is_told_in_one_line_and_leaves_nothing_behind(tmp_path, capsys, arguments, code, cause):
+    assert main(arguments.split()) == code
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert not (tmp_path / "workspace").exists() and not list((tmp_path / "data").iterdir())
+
+
+def test_the_dashboard_is_served_on_loopback_once_its_port_is_free(tmp_path, monkeypatch, capsys):
+    started = []
+    monkeypatch.setattr(os, "execve", lambda program, words, environment: started.append(" ".join(words)))
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        arguments = ["ui", "--workspace", "used", "--port", port := str(taken.getsockname()[1])]
+        assert main(arguments) == 1 and "in use" in capsys.readouterr().err
+    assert main(arguments) == 0
+    (command,) = started
+    assert f"--host 127.0.0.1 --port {port}" in command and f"sqlite:///{tmp_path}/used/mlflow.db" in command
