@@ -16,6 +16,7 @@ from nutsbolts.physics.scene import Element
 
 _LOOSE_REACH = 7
 _RINGS = np.array([8.0, 22.0])
+_BAND = np.arange(8, 22, 2)
 _LIKE_COLOUR = 25
 _DARK = 90
 _DOWNWARD = 0.5
@@ -67,7 +68,7 @@ def _colour_features(figure: Figure, body: Element, outline: Outline) -> dict[st
         "dark_share": (inside.max(axis=1) < _DARK).mean(),
         "painted_share": values_at(painted(figure), grid).mean() / 255,
         "edges_inside": values_at(edges(figure), grid[:, None] + [(0, 0), (1, 1), (-1, 1)]).mean() / 255,
-        "edges_around": values_at(edges(figure), outline.moved(np.arange(*_RINGS, 2))).mean() / 255,
+        "edges_around": values_at(edges(figure), outline.moved(_BAND)).mean() / 255,
         "fill_contrast": np.median(unlike_outside[0]) / 255,
         "fill_runs_on": runs_on.reshape(SIDES, -1).mean(axis=1).max(),
         "painted_near": around[0].mean(),

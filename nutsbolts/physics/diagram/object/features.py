@@ -8,6 +8,7 @@ import numpy as np
 
 from nutsbolts.physics.diagram.figure import Figure
 from nutsbolts.physics.diagram.object.appearance import appearance
+from nutsbolts.physics.diagram.object.boxes import gaps, overlaps, sizes, stacked
 from nutsbolts.physics.diagram.object.maps import Array
 from nutsbolts.physics.diagram.object.objectness import window_cues
 from nutsbolts.physics.diagram.object.outline import corners_of
@@ -51,7 +52,7 @@ def _form(figure: Figure, body: Element) -> dict[str, float]:
     first, second, third, _ = corners_of(body).tolist()
     short, long = sorted((math.dist(first, second), math.dist(second, third)))
     left, top, right, bottom = body.box
-    gaps = left, top, figure.width - right, figure.height - bottom
+    margins = left, top, figure.width - right, figure.height - bottom
     return {
         **{f"is_{kind}": body.kind == kind for kind in sorted(BODIES)},
         "short_side": short,
@@ -62,16 +63,16 @@ def _form(figure: Figure, body: Element) -> dict[str, float]:
         "width_share": (right - left) / figure.width,
         "height_share": (bottom - top) / figure.height,
         "depth": body.center[1] / figure.height,
-        "border_gap": min(gaps),
-        "borders_touched": sum(gap < _BORDER for gap in gaps),
+        "border_gap": min(margins),
+        "borders_touched": sum(gap < _BORDER for gap in margins),
     }
 
 
 def _among_regions(figure: Figure, boxes: Array) -> dict[str, Array]:
     """Whether a candidate is a region or a whole silhouette, or only a part of one."""
     found = shapes(figure)
-    others = np.array([shape.box for shape in found]).reshape(-1, 4)
-    inside, _, overlap = _overlaps(boxes, others)
+    others = stacked(shape.box for shape in found)
+    inside, _, overlap = overlaps(boxes, others)
     silhouette = np.array([shape.cue == "silhouette" for shape in found], bool)
     regular = np.array([shape.fit * shape.solidity for shape in found])
     return {
@@ -83,12 +84,12 @@ def _among_regions(figure: Figure, boxes: Array) -> dict[str, Array]:
 
 
 def _among_texts(boxes: Array, text: Sequence[Text]) -> dict[str, Array]:
-    others = np.array([words.box for words in text]).reshape(-1, 4)
+    others = stacked(words.box for words in text)
     belief = np.array([text.support(words) if isinstance(text, Candidates) else 1.0 for words in text])
     mass, name = (np.array([bool(form.search(words.text)) for words in text]) for form in (_MASS, _NAME))
-    inside, holds, overlap = _overlaps(boxes, others)
+    inside, holds, overlap = overlaps(boxes, others)
     held = (holds > _CONTAINED) * belief
-    nearness = (1 - _gaps(boxes, others) / _FAR).clip(0) * belief
+    nearness = (1 - gaps(boxes, others) / _FAR).clip(0) * belief
     return {
         "holds_text": _most(held),
         "texts_held": held.sum(axis=1),
@@ -106,10 +107,10 @@ def _among_rivals(boxes: Array, candidates: Candidates[Element]) -> dict[str, Ar
     own = np.array([candidates.support(body) for body in candidates])
     others = own * (1 - np.eye(len(own)))
     solid = np.array([body.kind != "rod" for body in candidates])
-    inside, holds, overlap = _overlaps(boxes, boxes)
+    inside, holds, overlap = overlaps(boxes, boxes)
     wholes, parts = others * solid * (inside > _CONTAINED), others * (holds > _CONTAINED)
     rivals = _most(others * (overlap > _RIVAL_OVERLAP))
-    size = np.log((boxes[:, 2:] - boxes[:, :2]).clip(1))
+    size = np.log(sizes(boxes).clip(1))
     twins = (np.abs(size[:, None] - size).max(axis=2) < math.log(_TWIN_RATIO)) & (overlap == 0)
     return {
         "support": own,
@@ -121,25 +122,8 @@ def _among_rivals(boxes: Array, candidates: Candidates[Element]) -> dict[str, Ar
         "rival_support": rivals,
         "lead_over_rival": own - rivals,
         "twin_support": _most(others * twins),
-        "neighbour_support": _most(others * (_gaps(boxes, boxes) < _TOUCH) * (overlap < _RIVAL_OVERLAP)),
+        "neighbour_support": _most(others * (gaps(boxes, boxes) < _TOUCH) * (overlap < _RIVAL_OVERLAP)),
     }
-
-
-def _extents(boxes: Array, others: Array) -> Array:
-    """The width and height that each box shares with each other; negative where they lie apart."""
-    near, far = np.maximum(boxes[:, None, :2], others[:, :2]), np.minimum(boxes[:, None, 2:], others[:, 2:])
-    return np.asarray(far - near)
-
-
-def _gaps(boxes: Array, others: Array) -> Array:
-    return np.asarray(np.linalg.norm(_extents(boxes, others).clip(max=0), axis=2))
-
-
-def _overlaps(boxes: Array, others: Array) -> tuple[Array, Array, Array]:
-    """The area that each two boxes share: over the first's, over the second's, and over their union."""
-    shared = _extents(boxes, others).clip(0).prod(axis=2)
-    first, second = ((b[:, 2:] - b[:, :2]).prod(axis=1).clip(1) for b in (boxes, others))
-    return shared / first[:, None], shared / second, shared / (first[:, None] + second - shared)
 
 
 def _most(table: Array) -> Array:

@@ -15,7 +15,9 @@ EDGE_STRENGTH = 40
 """The Sobel response of a faint but real edge: a step of about 16 grey levels."""
 MIN_SIDE = 24
 """No body but a rod is narrower."""
-_MAX_COVERAGE = 0.5
+SEGMENT_BLUR = 0.4
+SEGMENT_SCALE = 150
+_MIN_SEGMENT = 16
 _BLUR_SIGMA = 0.8
 _PAPER_TOLERANCE = 14
 _PAPER_LIGHTNESS = 170
@@ -63,23 +65,14 @@ def paper(figure: Figure) -> Array:
 def painted(figure: Figure) -> Pixels:
     """255 wherever the page does not show."""
     page = paper(figure)
-    return cast(Pixels, ~cv2.inRange(figure.rgb, page - _PAPER_TOLERANCE, page + _PAPER_TOLERANCE))
+    return cast(Pixels, 255 - cv2.inRange(figure.rgb, page - _PAPER_TOLERANCE, page + _PAPER_TOLERANCE))
 
 
 @per_figure
 def superpixels(figure: Figure) -> Array:
     """The thumbnail's pixels, numbered by Felzenszwalb and Huttenlocher's segmentation."""
-    segmenter = cv2.ximgproc.segmentation.createGraphSegmentation(sigma=0.4, k=150, min_size=16)
+    segmenter = cv2.ximgproc.segmentation.createGraphSegmentation(SEGMENT_BLUR, SEGMENT_SCALE, _MIN_SEGMENT)
     return segmenter.processImage(thumbnail(figure))
-
-
-def box_sums(integral: Array, boxes: Array) -> Array:
-    """The sum within each of n boxes, from an integral image. Boxes are cut to the picture."""
-    height, width = integral.shape[:2]
-    left, top, right, bottom = np.rint(boxes).astype(int).clip(0, [width - 1, height - 1] * 2).T
-    return cast(
-        Array, integral[bottom, right] - integral[top, right] - integral[bottom, left] + integral[top, left]
-    )
 
 
 def values_at(picture: Array, points: Array) -> Array:
@@ -87,10 +80,3 @@ def values_at(picture: Array, points: Array) -> Array:
     x = np.rint(points[..., 0]).astype(np.intp).clip(0, picture.shape[1] - 1)
     y = np.rint(points[..., 1]).astype(np.intp).clip(0, picture.shape[0] - 1)
     return cast(Array, picture[y, x])
-
-
-def body_sized(figure: Figure, boxes: Array) -> Array:
-    """Which of n boxes are neither a speck nor most of the figure."""
-    size = boxes[:, 2:] - boxes[:, :2]
-    small_enough = size.prod(axis=1) <= _MAX_COVERAGE * figure.width * figure.height
-    return cast(Array, (size.min(axis=1) >= MIN_SIDE) & small_enough)

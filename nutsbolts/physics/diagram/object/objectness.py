@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from nutsbolts.physics.diagram.figure import Figure, per_figure, resample
+from nutsbolts.physics.diagram.object.boxes import box_sums, sizes, stacked
 from nutsbolts.physics.diagram.object.maps import (
     THUMBNAIL_SCALE,
     Array,
-    box_sums,
     edges,
     superpixels,
     thumbnail,
@@ -25,7 +25,7 @@ _MAX_SUPERPIXELS = 64
 # What each cue reads for a window that is plainly nothing, and for one that is plainly a thing.
 _RANGES = {
     "saliency": (-0.2, 0.3),
-    "colour_contrast": (-0.1, 0.8),
+    "colour_contrast": (-0.1, 0.6),
     "edge_density": (0, 1),
     "straddling": (0.4, 1),
 }
@@ -33,7 +33,7 @@ _RANGES = {
 
 def objectness(figure: Figure, candidates: Sequence[Element]) -> list[float | None]:
     """Abstains on rods, which fill too little of their window."""
-    scores = window_objectness(figure, np.array([body.box for body in candidates]).reshape(-1, 4))
+    scores = window_objectness(figure, stacked(body.box for body in candidates))
     return [None if body.kind == "rod" else float(s) for body, s in zip(candidates, scores, strict=True)]
 
 
@@ -47,7 +47,7 @@ def window_objectness(figure: Figure, boxes: Array) -> Array:
 def window_cues(figure: Figure, boxes: Array) -> dict[str, Array]:
     """Each cue for each of n boxes."""
     saliency, colours, pieces, outlines = _integrals(figure)
-    size = np.maximum(boxes[:, 2:] - boxes[:, :2], 1)
+    size = sizes(boxes).clip(1)
     small = boxes * THUMBNAIL_SCALE
     wider = small + np.hstack([-size, size]) * _SURROUND * THUMBNAIL_SCALE
 

@@ -25,6 +25,7 @@ _COVERAGE = (0.25, 0.6), (1, 0.1)
 _BORDER = 5
 _BORDER_WORTH = (1, 0.9, 0.5, 0.15, 0)  # by the number of the figure's sides touched
 _PAINT = (0, 0.06, 0.6), (0.35, 0.7, 1)  # an empty outline is often a gap between things
+_LOOSE_PIECE_WORTH = 0.1
 _PART_WORTH = 0.3
 _PART_SHARE = 0.9
 _WHOLE_RATIO = 2
@@ -53,7 +54,7 @@ def good_form(figure: Figure, shape: Shape) -> float:
     else:
         score *= np.interp(box_area(shape.box) / (figure.width * figure.height), *_COVERAGE)
     if body.kind == "object":
-        return float(score * (1 if shape.cue == "silhouette" else 0.1))
+        return float(score * (1 if shape.cue == "silhouette" else _LOOSE_PIECE_WORTH))
     if body.kind != "rod":
         score *= np.interp(side_support(figure, body).mean(), *_SUPPORT)
     score *= np.interp(values_at(painted(figure), interior_of(body)).mean() / 255, *_PAINT)

@@ -20,6 +20,8 @@ _LIKE_COLOUR = 22
 _STROKE_GAP = 14  # the widest stroke that may cut a body in two
 _COARSE = 0.5
 _OPENINGS = (3, 7, 13)  # in coarse pixels: they shed ropes, arrows and rods in turn
+_LIMB_WIDTH = 11
+_SMALL_HOLE = 60
 _INK_OPENINGS = (7,)
 _SOLID_INK = 90
 _SCENERY_SPAN = 0.55  # of the figure's width or height
@@ -46,14 +48,16 @@ def regions(figure: Figure) -> list[Region]:
     cells = _cells(figure)
     found = [Region(cell.contour, cell.area, "closure") for cell in cells]
     found += _alike(cells)
-    found += _silhouettes(_foreground(figure, cells), _OPENINGS)
+    foreground = _foreground(figure, cells)
+    found += _silhouettes(foreground, _OPENINGS)
+    found += _limbs(foreground)
     found += _silhouettes(resample(figure.gray, _COARSE) < _SOLID_INK, _INK_OPENINGS)
     return [region for region in found if region.area >= MIN_AREA]
 
 
 def _cells(figure: Figure) -> list[_Cell]:
     """The largest areas that edges enclose."""
-    open_space = ~cv2.dilate(edges(figure), np.ones((2, 2), np.uint8))
+    open_space = 255 - cv2.dilate(edges(figure), np.ones((2, 2), np.uint8))
     _, numbers, stats, _ = cv2.connectedComponentsWithStats(open_space, connectivity=4)
     cells = []
     for number in 1 + np.argsort(-stats[1:, cv2.CC_STAT_AREA], kind="stable")[:_MAX_CELLS]:
@@ -99,7 +103,7 @@ def _side_by_side(larger: _Cell, smaller: _Cell) -> bool:
 
 
 def _foreground(figure: Figure, cells: list[_Cell]) -> Array:
-    """Whatever is painted and is not scenery, in coarse pixels."""
+    """Whatever is painted and is not scenery, with small holes filled, in coarse pixels."""
     mass = resample(painted(figure), _COARSE) > 127
     small = resample(figure.rgb, _COARSE)
     for cell in cells:
@@ -107,18 +111,31 @@ def _foreground(figure: Figure, cells: list[_Cell]) -> Array:
             within = np.zeros(mass.shape, np.uint8)
             cv2.fillPoly(within, [(cell.contour * _COARSE).astype(np.int32)], 1)
             like = cv2.inRange(small, cell.colour - 2 * _LIKE_COLOUR, cell.colour + 2 * _LIKE_COLOUR)
-            mass &= (within & like) == 0
-    return mass
+            mass &= (within == 0) | (like == 0)
+    _, gaps, stats, _ = cv2.connectedComponentsWithStats((~mass).view(np.uint8), connectivity=4)
+    return np.asarray(mass | (stats[:, cv2.CC_STAT_AREA] < _SMALL_HOLE)[gaps.astype(np.intp)])
 
 
 def _silhouettes(mass: Array, openings: tuple[int, ...]) -> Iterator[Region]:
     """The pieces of a coarse mask that are left as ever thicker attachments are shed."""
     for size in openings:
-        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (size, size))
-        opened = cv2.morphologyEx(mass.view(np.uint8), cv2.MORPH_OPEN, disc)
-        for contour in _contours(opened)[:_MAX_SILHOUETTES]:
-            enlarged = ((contour + 0.5) / _COARSE).astype(np.int32)
-            yield Region(enlarged, _area(enlarged), "silhouette")
+        yield from _pieces(_opened(mass, size), "silhouette")
+
+
+def _limbs(mass: Array) -> Iterator[Region]:
+    """What is thicker than a rope, once the bulky things that it joins are taken away."""
+    return _pieces(_opened(_opened(mass, _OPENINGS[0]) > _opened(mass, _LIMB_WIDTH), _OPENINGS[0]), "limb")
+
+
+def _opened(mask: Array, size: int) -> Array:
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (size, size))
+    return cv2.morphologyEx(mask.view(np.uint8), cv2.MORPH_OPEN, disc)
+
+
+def _pieces(coarse: Array, cue: str) -> Iterator[Region]:
+    for contour in _contours(coarse)[:_MAX_SILHOUETTES]:
+        enlarged = ((contour + 0.5) / _COARSE).astype(np.int32)
+        yield Region(enlarged, _area(enlarged), cue)
 
 
 def _is_scenery(figure: Figure, cell: _Cell) -> bool:

@@ -4,7 +4,13 @@ import cv2
 import numpy as np
 
 from nutsbolts.physics.diagram.figure import Figure
-from nutsbolts.physics.diagram.object.maps import MIN_SIDE, THUMBNAIL_SCALE, thumbnail
+from nutsbolts.physics.diagram.object.maps import (
+    MIN_SIDE,
+    SEGMENT_BLUR,
+    SEGMENT_SCALE,
+    THUMBNAIL_SCALE,
+    thumbnail,
+)
 from nutsbolts.physics.diagram.object.objectness import window_objectness
 from nutsbolts.physics.diagram.object.shapes import best_boxes
 from nutsbolts.physics.scene import Element
@@ -16,7 +22,7 @@ def selective_search(figure: Figure) -> dict[Element, float]:
         return {}
     search = cv2.ximgproc.segmentation.createSelectiveSearchSegmentation()
     search.setBaseImage(cv2.cvtColor(thumbnail(figure), cv2.COLOR_RGB2BGR))
-    search.switchToSelectiveSearchFast(base_k=150, inc_k=150, sigma=0.4)
+    search.switchToSelectiveSearchFast(SEGMENT_SCALE, SEGMENT_SCALE, SEGMENT_BLUR)
     boxes = np.unique(np.reshape(search.process(), (-1, 4)), axis=0) / THUMBNAIL_SCALE
     boxes[:, 2:] += boxes[:, :2]
     return best_boxes(figure, boxes, window_objectness(figure, boxes))

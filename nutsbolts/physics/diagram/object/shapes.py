@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from nutsbolts.physics.diagram.figure import WORKING_DIAGONAL, Figure, per_figure
-from nutsbolts.physics.diagram.object.maps import Array, body_sized
+from nutsbolts.physics.diagram.object.boxes import overlaps, sizes
+from nutsbolts.physics.diagram.object.maps import MIN_SIDE, Array
 from nutsbolts.physics.diagram.object.regions import Region, regions
 from nutsbolts.physics.geometry import Box, bounds, overlap
 from nutsbolts.physics.matching import element_cost
@@ -16,8 +17,10 @@ from nutsbolts.physics.scene import Element
 
 MAX_PROPOSALS = 8
 MIN_SCORE = 0.05
+_MAX_COVERAGE = 0.5
+_MAX_BOXES = 500
 _RIVAL_OVERLAP = 0.5
-_SNAP_OVERLAP = 0.65
+_SNAP_OVERLAP = 0.55
 _ROD_ASPECT = 6.5
 _ROUNDNESS = 0.78
 _SQUARENESS = 0.88
@@ -46,7 +49,7 @@ def fit_region(region: Region) -> Shape:
     hull = cv2.convexHull(region.contour)
     hull_area = cv2.contourArea(hull) + cv2.arcLength(hull, True) / 2
     solidity = min(1.0, region.area / hull_area)
-    grown = 1 if region.cue == "silhouette" else _STROKE_INSET
+    grown = _STROKE_INSET if region.cue in ("closure", "similarity") else 1
     box = bounds(hull[:, 0].tolist())
     center, (width, height), angle = cv2.minAreaRect(hull)
     corners = cv2.boxPoints((center, (width + 2 * grown, height + 2 * grown), angle))
@@ -90,14 +93,25 @@ def body_in_box(figure: Figure, box: Box) -> Element:
     return max(fitting, key=lambda pair: pair[0])[1] if fitting else Element("object", (box[:2], box[2:]))
 
 
-def best_boxes(figure: Figure, boxes: Array, scores: Array) -> dict[Element, float]:
-    """The bodies in the best few of n scored boxes."""
-    plausible = body_sized(figure, boxes)
-    boxes, scores = boxes[plausible], scores[plausible]
-    sized = np.hstack([boxes[:, :2], boxes[:, 2:] - boxes[:, :2]]).tolist()
-    kept = list(cv2.dnn.NMSBoxes(sized, scores.tolist(), MIN_SCORE, _RIVAL_OVERLAP))[:MAX_PROPOSALS]
-    inside = boxes.clip(0, [figure.width, figure.height] * 2)
-    return best_bodies((body_in_box(figure, tuple(inside[i].tolist())), float(scores[i])) for i in kept)
+def bodies_in_boxes(figure: Figure, boxes: Array, scores: Array) -> list[tuple[Element, float]]:
+    """The bodies in the best few boxes that are of a body's size, and that overlap no better box."""
+    boxes = boxes.clip(0, [figure.width, figure.height] * 2)
+    size = sizes(boxes)
+    sized = (size.min(axis=1) >= MIN_SIDE) & (
+        size.prod(axis=1) <= _MAX_COVERAGE * figure.width * figure.height
+    )
+    order = np.flatnonzero(sized)[np.argsort(-scores[sized], kind="stable")][:_MAX_BOXES]
+    found: list[tuple[Element, float]] = []
+    while len(order) and len(found) < MAX_PROPOSALS:
+        best = order[0]
+        found.append((body_in_box(figure, tuple(boxes[best].tolist())), float(scores[best])))
+        order = order[overlaps(boxes[order], boxes[[best]])[2][:, 0] < _RIVAL_OVERLAP]
+    return found
+
+
+def best_boxes(figure: Figure, boxes: Array, beliefs: Array) -> dict[Element, float]:
+    """What a proposer of boxes returns."""
+    return best_bodies(bodies_in_boxes(figure, boxes, beliefs))
 
 
 def best_bodies(scored: Iterable[tuple[Element, float]], limit: int = MAX_PROPOSALS) -> dict[Element, float]:
