@@ -37,9 +37,10 @@ def corner_features(
         apart = abs(places - places[i])
         apart[i] = _FAR
         features = _pixels(figure, at) | _meeting(segments, support, at)
+        features["support"] = own[i]
         features["to_corner"] = apart.min()
         features["to_better_corner"] = apart[own > own[i]].min(initial=_FAR)
-        features |= {f"corners_within_{reach}": np.count_nonzero(apart < reach) for reach in _CROWDS}
+        features |= {f"corners_within_{reach}": (apart < reach).sum() for reach in _CROWDS}
         rows.append({name: float(value) for name, value in features.items()})
     return rows
 

@@ -14,7 +14,7 @@ _SENSITIVITY = 0.04
 _APART = 11
 _WEAKEST = 0.015
 _EVEN_ODDS = 0.5
-_MOST = 60
+_MOST = 30
 
 
 def harris(figure: Figure) -> dict[Element, float]:

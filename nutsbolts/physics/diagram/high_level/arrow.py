@@ -32,8 +32,9 @@ def arrow(figure: Figure, line: Sequence[Element], text: Sequence[Text]) -> dict
     sure = Segments(pointer.points for pointer, score in pointers if score > SURE_HEAD)
     found = []
     for pointer, score in pointers:
-        in_marker = sureness[measuring.shared(*pointer.points, _ON_STEM) > pointer.length / 2].max(initial=0)
-        same_tip = abs(sure.ends[:, 1] - complex(*pointer.points[1])) < SHORTEST_STEM / 2
+        tail, tip = pointer.points
+        in_marker = sureness[measuring.shared(tail, tip, _ON_STEM) > pointer.length / 2].max(initial=0)
+        same_tip = abs(sure.ends[:, 1] - complex(*tip)) < SHORTEST_STEM / 2
         is_part = (sure.lengths[same_tip] > pointer.length + SHORTEST_STEM).any()
         doubt = max(in_marker, named_as_axis(pointer, text), _PART_DOUBT * is_part)
         found.append((pointer, score * (1 - _RIVAL_DISCOUNT * doubt)))

@@ -32,7 +32,7 @@ def coordinate_system(figure: Figure, line: Sequence[Element], text: Sequence[Te
     segments = Segments(axis.points for axis, _ in pointers)
     along, sines = segments.crossings()
     reached = (along > -_MEETING_NEAR) & (along < segments.lengths[:, None] - _MEETING_NEAR)
-    partnered = (reached & reached.T & (sines > _SQUARE_SINE)).any(axis=1)
+    partnered = [row.any() for row in reached & reached.T & (sines > _SQUARE_SINE)]
     return strongest(
         (
             (axis, score * (1 if met else _ALONE))

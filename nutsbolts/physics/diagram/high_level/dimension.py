@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from nutsbolts.physics.diagram.figure import Figure
-from nutsbolts.physics.diagram.high_level.captions import places_of
+from nutsbolts.physics.diagram.high_level.captions import likely_texts, places_of
 from nutsbolts.physics.diagram.high_level.grouping import Scored, closeness, strongest
 from nutsbolts.physics.diagram.high_level.heads import FAINTEST_HEAD, SURE_HEAD
 from nutsbolts.physics.diagram.high_level.pointers import stems
@@ -18,7 +18,7 @@ _TICKS_ODDS = 0.15
 _RADIUS_ODDS = 0.25
 _OFF_LINE = 4
 _GAPS = 12, 190
-_LABEL_NEAR = 45
+_LABEL_NEAR = 55
 _UNLABELLED = 0.2
 _SHORTEST = 45
 _MOST = 10
@@ -48,12 +48,12 @@ def _whole(strokes: Sequence[Stem]) -> Iterator[Scored]:
 def _interrupted(strokes: Sequence[Stem], text: Sequence[Text]) -> Iterator[Scored]:
     """Two halves in one line that point away from a text between them."""
     halves = [
-        (*stem.tips()[::way], min(1.0, head.score / SURE_HEAD))
+        (stem.tips()[::way], min(1.0, head.score / SURE_HEAD))
         for stem in strokes
         for way, head in zip((-1, 1), stem.heads, strict=True)
         if head.score >= FAINTEST_HEAD
     ]
-    for (tail, tip, score), (other_tail, other_tip, other_score) in combinations(halves, 2):
+    for ((tail, tip), score), ((other_tail, other_tip), other_score) in combinations(halves, 2):
         (first, aside), (second, other_aside) = (
             project(tail, tip, other_tip),
             project(other_tail, tip, other_tip),
@@ -68,4 +68,6 @@ def _interrupted(strokes: Sequence[Stem], text: Sequence[Text]) -> Iterator[Scor
 
 
 def _holds_text(start: Point, end: Point, text: Sequence[Text]) -> bool:
-    return any(segment_distance(box_center(each.box), start, end) <= _LABEL_NEAR for each in text)
+    return any(
+        segment_distance(box_center(each.box), start, end) <= _LABEL_NEAR for each in likely_texts(text)
+    )

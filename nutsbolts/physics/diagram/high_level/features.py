@@ -1,23 +1,21 @@
 """Features for the learned judge of high-level candidates."""
 
 import math
-from collections.abc import Sequence
 
 from nutsbolts.physics.diagram.figure import Figure
-from nutsbolts.physics.diagram.high_level.captions import MEANINGS, likely_texts, meanings, within_text
-from nutsbolts.physics.diagram.high_level.evidence import Features, at_ends, pixel_evidence
-from nutsbolts.physics.diagram.high_level.grouping import likely_bodies
+from nutsbolts.physics.diagram.high_level.captions import likely_texts
+from nutsbolts.physics.diagram.high_level.evidence import Features, pixel_evidence
+from nutsbolts.physics.diagram.high_level.grouping import closeness, likely_bodies
 from nutsbolts.physics.diagram.high_level.neighbours import Neighbours
+from nutsbolts.physics.diagram.high_level.words import Words
 from nutsbolts.physics.diagram.line.layers import hue
-from nutsbolts.physics.geometry import Box, Point, box_center, heading, nearest_on_segment, turn
-from nutsbolts.physics.matching import bisector
+from nutsbolts.physics.geometry import turn
 from nutsbolts.physics.scene import DIRECTED, HIGH_LEVEL, SEGMENTS, Element, Text
 from nutsbolts.solver.pipeline.candidates import Candidates
 
-_FAR = 200.0
 _COLOUR_STRIDE = 8
 _COLOURED = 30
-_SECTOR_SLACK = 10
+_EVEN_ODDS_GAPS = 3
 
 
 def element_features(
@@ -28,21 +26,33 @@ def element_features(
     object: Candidates[Element],
 ) -> list[Features]:
     """Each candidate's shape, the pixels under it, the words near it, and its neighbours and rivals."""
-    neighbours = Neighbours(candidates, line, object)
-    texts = likely_texts(text)
+    neighbours, words = Neighbours(candidates, line, object), Words(likely_texts(text), candidates, object)
     whole = {
         "figure_colour": float((abs(hue(figure)[::_COLOUR_STRIDE, ::_COLOUR_STRIDE]) > _COLOURED).mean()),
         "figure_bodies": len(likely_bodies(object)),
     }
-    found = (
-        whole
-        | _shape(figure, each)
-        | pixel_evidence(figure, each)
-        | _words(each, texts)
-        | neighbours.features(each)
-        for each in candidates
-    )
-    return [{name: float(value) for name, value in features.items()} for features in found]
+    rows = []
+    for each in candidates:
+        features = whole | _shape(figure, each) | pixel_evidence(figure, each)
+        features |= words.features(each) | neighbours.features(each)
+        features |= _fit(each.kind, features)
+        rows.append({name: float(value) for name, value in features.items()})
+    return rows
+
+
+def _fit(kind: str, seen: Features) -> Features:
+    """Evidence restated so that more is better whatever the kind, which few labels can then teach."""
+    if kind not in SEGMENTS:
+        return {"ink_fit": seen[{"angle": "arc", "point": "dot"}.get(kind, "edge")]}
+    tail, tip = seen["tail_head"], seen["tip_head"]
+    heads = {"arrow": tip * (1 - tail), "axis": tip, "dimension": max(tail, seen["tail_tick"] / 2)}
+    dashed = 1 - closeness(seen["gaps"], _EVEN_ODDS_GAPS)
+    ink = {"dotted_line": dashed, "spring": seen["coiling"], "dimension": seen["tail_ink"]}
+    return {
+        "heads_fit": heads.get(kind, 1 - tip),
+        "ink_fit": ink.get(kind, seen["edge"] * (1 - dashed)),
+        "ends_fit": 1 - max(seen["tail_ink_past"], seen["tip_ink_past"]) * (1 - seen["tail_dot"]),
+    }
 
 
 def _shape(figure: Figure, element: Element) -> Features:
@@ -58,43 +68,3 @@ def _shape(figure: Figure, element: Element) -> Features:
     if element.kind in DIRECTED:
         features["from_up_right"] = turn(element.heading, 45)
     return features
-
-
-def _words(element: Element, texts: Sequence[Text]) -> Features:
-    """How far off the nearest text of each meaning is."""
-    anchors = element.points[1:2] if element.kind == "angle" else element.points
-    gaps = [_gap(nearest_on_segment(box_center(t.box), anchors[0], anchors[-1]), t.box) for t in texts]
-    features = {"in_text": float(within_text(texts, *anchors)), "to_text": min([_FAR, *gaps])}
-    for meaning in MEANINGS:
-        meant = (gap for gap, each in zip(gaps, texts, strict=True) if meaning in meanings(each.text))
-        features[f"to_{meaning}_text"] = min([_FAR, *meant])
-    if element.kind == "angle":
-        return features | _words_in_sector(element, texts)
-    if element.kind in SEGMENTS:
-        features |= at_ends(element, *(_words_at(end, texts) for end in element.points))
-    return features | {f"middle_{name}": gap for name, gap in _words_at(element.center, texts).items()}
-
-
-def _words_at(point: Point, texts: Sequence[Text]) -> Features:
-    gaps = [(_gap(point, each.box), meanings(each.text)) for each in texts]
-    return {"to_text": min([_FAR, *(gap for gap, _ in gaps)])} | {
-        f"to_{meaning}_text": min([_FAR, *(gap for gap, meant in gaps if meaning in meant)])
-        for meaning in ("axis", "length", "vector")
-    }
-
-
-def _words_in_sector(angle: Element, texts: Sequence[Text]) -> Features:
-    first, vertex, _ = angle.points
-    middle = bisector(angle)
-    half = turn(heading(vertex, first), middle) + _SECTOR_SLACK
-    inside = [each for each in texts if turn(heading(vertex, box_center(each.box)), middle) <= half]
-    named = [each for each in inside if "angle" in meanings(each.text)]
-    return {
-        f"to_{name}_in_sector": min([2 * _FAR, *(_gap(vertex, each.box) for each in group)])
-        for name, group in (("text", inside), ("angle_text", named))
-    }
-
-
-def _gap(point: Point, box: Box) -> float:
-    x, y = point
-    return math.hypot(max(box[0] - x, 0, x - box[2]), max(box[1] - y, 0, y - box[3]))

@@ -45,7 +45,8 @@ def ground(figure: Figure, line: Sequence[Element], object: Sequence[Element]) -
     drawn = Segments(each.points for each in straight(line, _SHORTEST))
     found = []
     for surface in level:
-        along = drawn.shared(*surface.points, _ALONG)
+        start, end = surface.points
+        along = drawn.shared(start, end, _ALONG)
         is_part = (drawn.lengths[along > surface.length / 2] > _LONGER * surface.length).any()
         score = _odds(figure, surface, bodies, drawn) * (_PART_DISCOUNT if is_part else 1)
         found.append((Element("ground", surface.points), score))

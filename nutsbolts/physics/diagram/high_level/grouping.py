@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from nutsbolts.physics.diagram.figure import WORKING_DIAGONAL, Figure
 from nutsbolts.physics.diagram.line.polynomial_merging import curves
-from nutsbolts.physics.geometry import Point, box_corners, encloses, segment_distance, sides
+from nutsbolts.physics.geometry import Box, Point, box_corners, encloses, segment_distance, sides
 from nutsbolts.physics.matching import element_cost
 from nutsbolts.physics.scene import Element
 from nutsbolts.solver.pipeline.candidates import Candidates
@@ -52,7 +52,11 @@ def without_chords(figure: Figure, lines: Iterable[Element]) -> list[Element]:
 
 def belongs_to(line: Element, bodies: Iterable[Element]) -> bool:
     """Whether a line is a side of one of these bodies, or lies inside one."""
-    return any(all(depth(end, body) > -_OWN_SIDE for end in line.points) for body in bodies)
+    return any(
+        all(depth(end, body) > -_OWN_SIDE for end in line.points)
+        for body in bodies
+        if box_distance(line.center, body.box) < _OWN_SIDE
+    )
 
 
 def likely_bodies(bodies: Sequence[Element]) -> list[Element]:
@@ -60,6 +64,12 @@ def likely_bodies(bodies: Sequence[Element]) -> list[Element]:
     if isinstance(bodies, Candidates):
         bodies = [body for body in bodies if bodies.support(body) >= _PLAUSIBLE]
     return list(bodies[:_MOST_BODIES])
+
+
+def box_distance(point: Point, box: Box) -> float:
+    """0 inside the box."""
+    x, y = point
+    return math.hypot(max(box[0] - x, 0, x - box[2]), max(box[1] - y, 0, y - box[3]))
 
 
 def outline(element: Element) -> Sequence[Point]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from nutsbolts.physics.diagram.line.layers import Plane
@@ -23,9 +22,9 @@ _ON_BARB = 0.55, 0.7, 0.85, 1.0
 _BESIDE_BARB = 0.3, 0.55, 0.8, 1.0
 _CLEARANCE = 2.0
 _SIZE_BONUS = 0.002
-_REACH = 48
-_BEHIND = 90
-_TIPS = np.arange(-22, 45, 2)
+_REACH = 40
+_BEFORE = 108
+_TIPS = np.arange(-21, 46, 3)
 _LONGEST_NECK = 16
 _LONGEST_BREAK = 3
 _CHANCE_FIT = 0.35
@@ -43,17 +42,14 @@ class Head:
 
 def head_at(marks: Plane, start: Point, end: Point, width: float, level: float) -> Head:
     """The best head near the `end` of a stroke of this width and shade."""
-    lengths, rows, columns = _templates(round(width))
+    lengths, pixels = _templates(round(width))
     if not len(lengths):
         return Head()
-    before = _BEHIND - int(_TIPS[0])
-    band = strip(marks, end, shifted(end, start, -1), _REACH, before, int(_TIPS[-1]))
+    band = strip(marks, end, shifted(end, start, -1), _REACH, _BEFORE, int(_TIPS[-1]))
     ink = np.clip((band - _FAINT * level) / ((_FULL - _FAINT) * level), 0, 1)
-    samples = sliding_window_view(ink, int(np.ptp(_TIPS)) + 1, axis=1)[:, :, ::2][rows, columns]
-    # The axes are: group of points, side, template, place of the tip.
-    on, beside, behind = samples.sum(axis=0) / len(_ON_BARB)
-    scores = on.min(axis=0) ** 2 * (1 - beside.mean(axis=0)) ** 2 * (1 - behind.mean(axis=0)) ** 2
-    breaks = np.cumsum(ink[_REACH - 1 : _REACH + 2, before:].max(axis=0) < 0.5)
+    on, beside, behind = ink.take(pixels).sum(axis=0) / len(_ON_BARB)
+    scores = (np.minimum(*on) * (1 - (beside[0] + beside[1]) / 2) * (1 - (behind[0] + behind[1]) / 2)) ** 2
+    breaks = np.cumsum(ink[_REACH - 1 : _REACH + 2, _BEFORE:].max(axis=0) < 0.5)
     scores *= breaks[np.maximum(_TIPS - _LONGEST_BREAK, 0)] <= _LONGEST_BREAK
     scores *= lengths[:, None] + _LONGEST_NECK >= _TIPS
     scores *= lengths[:, None] < math.dist(start, end) + _TIPS
@@ -64,8 +60,11 @@ def head_at(marks: Plane, start: Point, end: Point, width: float, level: float) 
 
 
 @cache
-def _templates(width: int) -> tuple[NDArray[np.float64], NDArray[np.intp], NDArray[np.intp]]:
-    """Each head's length, and the pixels that test it: on its barbs, beside them and behind them."""
+def _templates(width: int) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """Each head's length, and the pixels that test it: on its barbs, beside them and behind them.
+
+    The axes of those are: point, group of points, side of the stem, head, place of the tip.
+    """
     shapes = [(length, length * math.tan(math.radians(angle))) for length in _LENGTHS for angle in _DEGREES]
     shapes = [(length, half) for length, half in shapes if width / 2 + _LEAST_FLARE <= half <= _WIDEST]
     clear = _CLEARANCE + width / 3
@@ -83,5 +82,6 @@ def _templates(width: int) -> tuple[NDArray[np.float64], NDArray[np.intp], NDArr
         for length, half in shapes
     ]
     back, aside = np.rint(np.reshape(points, (-1, 3, len(_ON_BARB), 2))).astype(np.intp).T[:, :, :, None]
-    rows = _REACH + aside * np.array([[-1], [1]])
-    return np.array([length for length, _ in shapes], float), rows, _BEHIND - back
+    rows, columns = _REACH + aside * np.array([[-1], [1]]), _BEFORE - back
+    pixels = (rows * (_BEFORE + _TIPS[-1] + 2) + columns)[..., None] + _TIPS
+    return np.array([length for length, _ in shapes], float), np.ascontiguousarray(pixels)

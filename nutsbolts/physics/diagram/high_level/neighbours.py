@@ -7,6 +7,7 @@ import numpy as np
 from nutsbolts.physics.diagram.figure import WORKING_DIAGONAL
 from nutsbolts.physics.diagram.high_level.evidence import Features, at_ends
 from nutsbolts.physics.diagram.high_level.grouping import (
+    box_distance,
     closeness,
     depth,
     gap_between,
@@ -26,7 +27,7 @@ _TOUCHING = 14.0
 _ALONG = 7.0
 _RIVAL_COST = 1.5
 _SQUARE_COSINE = 0.15
-_FAR = 100.0
+_FAR = 50.0
 _SHORTEST_ROPE = 35
 
 
@@ -37,6 +38,7 @@ class Neighbours:
         self, candidates: Candidates[Element], line: Candidates[Element], bodies: Candidates[Element]
     ) -> None:
         self._candidates = candidates
+        self._by_own_kind = {kind: [each for each in candidates if each.kind == kind] for kind in HIGH_LEVEL}
         self._round_bodies = {body: bodies.support(body) for body in bodies if body.radius}
         self._bodies = likely_bodies(bodies)
         lines = straight(line)
@@ -79,8 +81,8 @@ class Neighbours:
         own = self._candidates.support(element)
         rivals = [
             self._candidates.support(other)
-            for other in self._candidates
-            if other.kind == element.kind and other is not element
+            for other in self._by_own_kind[element.kind]
+            if other is not element
             if element_cost(element, other, WORKING_DIAGONAL) <= _RIVAL_COST
         ]
         return {
@@ -161,7 +163,7 @@ class Neighbours:
         return max((s * closeness(math.dist(point, at), _TOUCHING) for at, s in self._vertices), default=0.0)
 
     def _depth(self, point: Point) -> float:
-        return max([-_FAR, *(depth(point, body) for body in self._bodies)])
+        return max([-_FAR, *(depth(point, b) for b in self._bodies if box_distance(point, b.box) < _FAR)])
 
     def _by_kind(self, name: str, values: Numbers) -> Features:
         greatest = (self._of_kind * values).max(axis=1, initial=0).tolist()

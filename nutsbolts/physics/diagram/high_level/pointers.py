@@ -1,6 +1,5 @@
 """The strokes that may point somewhere: arrows, axes and dimensions are all made from these."""
 
-import math
 from collections.abc import Sequence
 
 from nutsbolts.physics.diagram.figure import Figure
@@ -9,18 +8,24 @@ from nutsbolts.physics.diagram.high_level.dotted_line import dashed_rows
 from nutsbolts.physics.diagram.high_level.grouping import closeness
 from nutsbolts.physics.diagram.high_level.stems import Stem, stem_of
 from nutsbolts.physics.diagram.line.segments import straight
+from nutsbolts.physics.diagram.line.strips import shifted
+from nutsbolts.physics.geometry import segment_distance
 from nutsbolts.physics.scene import Element, Text
 
 SHORTEST_STEM = 22
 _MOST_STEMS = 50
-_AXIS_LABEL_NEAR = 55
+_AXIS_LABEL_NEAR = 50
 
 
 def named_as_axis(pointer: Element, text: Sequence[Text]) -> float:
     """How near to the tip an axis's letter stands, from 0 to 1."""
-    tip = pointer.points[1]
+    last_third = (
+        shifted(pointer.points[1], pointer.points[0], min(pointer.length / 3, _AXIS_LABEL_NEAR)),
+        pointer.points[1],
+    )
     return max(
-        (closeness(math.dist(at, tip), _AXIS_LABEL_NEAR) for at in places_of(text, "axis")), default=0.0
+        (closeness(segment_distance(at, *last_third), _AXIS_LABEL_NEAR) for at in places_of(text, "axis")),
+        default=0.0,
     )
 
 

@@ -36,13 +36,14 @@ def _side(band: Plane) -> Side:
     near, far = np.sort(band[[_MIDDLE, _FAR]], axis=1)[:, length // 2].tolist()
     filled = np.count_nonzero(np.minimum(band[_NEAR], band[_MIDDLE]) > _PALEST_FILL) / length
     # A twisted rope is striped too, but not as deep as most hatching.
-    hatched = min(_striped(band[_NEAR]), _striped(band[_MIDDLE])) * (1 + _striped(band[_DEEP])) / 2
+    if hatched := _striped(band[_MIDDLE]):
+        hatched = min(hatched, _striped(band[_NEAR])) * (1 + _striped(band[_DEEP])) / 2
     return Side(float(filled), hatched, near, far)
 
 
 def _striped(row: Plane) -> float:
     """The share of a row that strokes cross at short intervals."""
-    inked = row > row.mean() + _HATCH_STEP
+    inked = row > row.sum() / len(row) + _HATCH_STEP
     onsets = (inked[1:] & ~inked[:-1]).nonzero()[0]
-    spacings = np.diff(onsets)
+    spacings = onsets[1:] - onsets[:-1]
     return float(spacings[spacings <= _HATCH_WINDOW].sum() / len(row)) if len(onsets) > 3 else 0.0

@@ -49,7 +49,7 @@ def coiling(figure: Figure, start: Point, end: Point, width: float) -> float:
         return 0.0
     turns = onsets[2:] - onsets[:-2]
     pitch = np.sort(turns)[len(turns) // 2]
-    even = np.count_nonzero(abs(turns - pitch) <= _UNEVENNESS * pitch)
+    even = int((abs(turns - pitch) <= _UNEVENNESS * pitch).sum())
     unbroken = ink.any(axis=0).mean() ** 8
     railed = ink.mean(axis=1).max() > _RAIL
     return float(even / len(turns) * (1 - closeness(even + 2, _EVEN_ODDS_TURNS)) * unbroken * (not railed))

@@ -1,5 +1,7 @@
 """Features for the learned judge of lines and arcs."""
 
+from collections.abc import Mapping
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -79,7 +81,8 @@ def _stroke(figure: Figure, line: Element) -> dict[str, float]:
 def _straightened(figure: Figure, line: Element) -> tuple[Plane, dict[str, float]]:
     """The strip of shade along a line or an arc, with what there is to say of its curve."""
     if line.kind == "line":
-        return strip(shade(figure), *line.points, REACH, _PAST, _PAST), {"length": line.length}
+        start, end = line.points
+        return strip(shade(figure), start, end, REACH, _PAST, _PAST), {"length": line.length}
     arc = arc_through(np.array(line.points))
     angles = arc.start + np.arange(-_PAST, round(arc.length) + _PAST + 1) / max(arc.radius, 1)
     band = fan(shade(figure), arc.center, arc.radius + np.arange(-REACH, REACH + 1), angles)
@@ -110,7 +113,7 @@ def _company(line: Element, chords: Segments, others: Numbers) -> dict[str, floa
     }
 
 
-def _unordered(pairs: dict[str, tuple[float, ...]]) -> dict[str, float]:
+def _unordered(pairs: Mapping[str, tuple[float, ...]]) -> dict[str, float]:
     return {f"{name}_{pick.__name__}": pick(pair) for name, pair in pairs.items() for pick in (min, max)}
 
 

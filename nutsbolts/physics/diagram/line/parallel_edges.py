@@ -25,8 +25,10 @@ def parallel_edges(figure: Figure) -> dict[Element, float]:
     apart = seen.imag.mean(axis=2)
     paired = (last - first >= SHORTEST_PIECE) & (abs(seen.imag[..., 0] - seen.imag[..., 1]) <= _SPLAY)
     paired &= (abs(apart) >= _NARROWEST_STROKE) & (abs(apart) <= WIDEST_STROKE)
-    middles = [
-        (shifted(*pieces[i], first[i, j], apart[i, j] / 2), shifted(*pieces[i], last[i, j], apart[i, j] / 2))
-        for i, j in np.argwhere(np.triu(paired))
-    ]
+    middles = []
+    for i, j in np.argwhere(np.triu(paired)).tolist():
+        (start, end), aside = pieces[i], float(apart[i, j]) / 2
+        middles.append(
+            (shifted(start, end, float(first[i, j]), aside), shifted(start, end, float(last[i, j]), aside))
+        )
     return traced(figure, longest(middles), Follow.PART)

@@ -85,7 +85,7 @@ def trace(figure: Figure, start: Point, end: Point, follow: Follow) -> tuple[Ele
         start, end = longer
         if math.dist(start, end) < length + _SETTLED:
             break
-    return cut and (Element("line", tuple(sorted((start, end)))), cut)
+    return None if cut is None else (Element("line", tuple(sorted((start, end)))), cut)
 
 
 def stretches(visible: Mask, inked: Mask) -> list[tuple[int, int]]:
@@ -147,7 +147,7 @@ def _changes_across(band: Plane) -> Mask:
     """The columns in which the shade changes across a strip, and more so than along it."""
     across = abs(band[2:] - band[:-2]).max(axis=0)
     along = abs(band[1:-1, 2:] - band[1:-1, :-2]).max(axis=0)
-    changes = across > _FAINTEST_BOUNDARY
+    changes: Mask = across > _FAINTEST_BOUNDARY
     changes[1:-1] &= across[1:-1] > 2 * along
     return changes
 
@@ -159,7 +159,7 @@ def _into_junction(inked: Mask) -> float:
 
 
 def _drift(band: Plane, visible: Mask, cut: Section) -> tuple[float, float, float]:
-    """The offset and slope of a line from the middle row of its strip, and how far it bulges, by robust fits."""
+    """A line's offset and slope from the middle row of its strip, and its bulge, by robust fits."""
     along, across = cut.centres(band, visible)
     if len(along) < _FEWEST_FITTED:
         return 0.0, 0.0, 0.0
