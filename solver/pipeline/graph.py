@@ -51,8 +51,9 @@ class Graph:
         rules = pd.DataFrame([map(str, weight) for weight in self.weights], columns=Weight._fields, dtype=str)
         rules.rename_axis("rule").reset_index().to_parquet(folder / "rules.parquet")
         cast = pd.concat(
-            votes.rename_axis(index="variable", columns="approximator").stack().reset_index(name="value")
+            pd.DataFrame({"variable": votes.index, "approximator": name, "value": votes[name].to_numpy()})
             for votes in self.votes.values()
+            for name in votes.columns
         ).dropna()
         named = cast.join(self.atoms[["item", "stage", "candidate"]], on="variable")
         named[["item", "stage", "candidate", "variable", "approximator", "value"]].to_parquet(
