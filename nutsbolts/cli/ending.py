@@ -10,7 +10,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
-from nutsbolts.cli.ui import ui_command
+from nutsbolts.cli.options import program, workspace_words
 from nutsbolts.datasets.folder import Skipped
 from nutsbolts.flows.learn import Outcome
 from nutsbolts.tasks.evaluate import Evaluation, Failure
@@ -35,7 +35,7 @@ def print_ending(outcome: Outcome, workspace: Path, *, generated: bool) -> None:
     space = Workspace(workspace)
     console.print(f"\nModel:        {workspace / space.model.name}")
     console.print(f"Predictions:  {workspace / space.predictions.name}")
-    console.print(f"Dashboard:    {ui_command(workspace)}")
+    console.print(f"Dashboard:    {program()} ui{workspace_words(workspace)}")
 
 
 def print_skipped(console: Console, skipped: Sequence[Skipped]) -> None:

@@ -10,13 +10,14 @@ import typer
 
 from nutsbolts.cli.parse import parse
 from nutsbolts.cli.run import run
+from nutsbolts.cli.train import train
 from nutsbolts.cli.ui import ui
 
 TRACEBACK_VARIABLE = "NUTSBOLTS_TRACEBACK"
 _FAILED, _INTERRUPTED = 1, 130
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _command in (run, parse, ui):
+for _command in (run, parse, train, ui):
     app.command()(_command)
 
 

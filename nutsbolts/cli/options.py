@@ -1,6 +1,8 @@
 """Options that mean the same in every command that has them."""
 
 import shlex
+import shutil
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +15,13 @@ WorkspaceOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder f
 SeedOption = Annotated[
     int, typer.Option(min=0, max=_LARGEST_SEED, metavar="N", help="Seeds all that is random.")
 ]
+
+
+def program() -> str:
+    """This program's name, or its path if the shell would not find it by name, as after `make run`."""
+    started = sys.argv[0]
+    off_path = Path(started).stem == "nutsbolts" and not shutil.which("nutsbolts")
+    return shlex.quote(started) if off_path else "nutsbolts"
 
 
 def workspace_words(workspace: Path) -> str:

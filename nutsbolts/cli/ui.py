@@ -1,16 +1,13 @@
 """`nutsbolts ui`: MLflow's dashboard."""
 
 import os
-import shlex
-import shutil
 import socket
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from nutsbolts.cli.options import DEFAULT_WORKSPACE, WorkspaceOption, workspace_words
+from nutsbolts.cli.options import DEFAULT_WORKSPACE, WorkspaceOption
 
 _HIGHEST_PORT = 65535
 
@@ -47,10 +44,3 @@ def ui(
     # MLflow's job runner is several more processes, of no use to a dashboard.
     environment = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", **os.environ}
     os.execve(sys.executable, [sys.executable, "-m", "mlflow", "server", *words], environment)
-
-
-def ui_command(workspace: Path) -> str:
-    """The command that opens a workspace's dashboard, spelt so that it works in the user's shell."""
-    program = Path(sys.argv[0])
-    off_path = program.stem == "nutsbolts" and not shutil.which("nutsbolts")
-    return f"{shlex.quote(str(program)) if off_path else 'nutsbolts'} ui{workspace_words(workspace)}"

@@ -29,7 +29,7 @@ def project(tmp_path, monkeypatch):
 def test_help_imports_nothing_heavy():
     script = "import sys; from nutsbolts.cli.main import main; main(['--help']); print(*sys.modules)"
     words = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert {"run", "parse", "ui"} <= words
+    assert {"run", "parse", "train", "ui"} <= words
     assert not {"numpy", "pandas", "prefect", "mlflow", "torch", "cv2"} & words
 
 
@@ -55,6 +55,8 @@ def test_version(capsys):
         ("run data --pipeline assorted.py:number", 1, "not a Pipeline"),
         ("run data --pipeline assorted:Pipeline", 1, "no stages"),
         ("run data --pipeline assorted:sound --workspace data", 1, "both the data and the workspace"),
+        ("train --effort 0", 2, "above 0"),
+        ("train --network oracle", 2, "'detector'"),
         ("ui", 1, "holds no runs"),
     ],
 )

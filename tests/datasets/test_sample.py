@@ -10,7 +10,7 @@ def test_the_sample_is_partly_labelled_and_dev_is_in_other_styles(tmp_path):
     entries = read_folder(tmp_path / "sample", [".png"]).entries
     labelled = [(entry.split, bool(entry.label)) for entry in entries]
     assert labelled == [("dev", True), ("train", True), ("train", True), ("train", True), ("train", False)]
-    dev, problem = entries[0], generate(4, styles="held_out")
+    dev, problem = entries[0], generate(2**62 + 4, styles="held_out")
     assert (read_image(dev.path) == problem.image).all()
     assert len(read_scene(dev.label).literals) == len(problem.scene.literals)
     assert dev.path.with_suffix(".txt").read_text(encoding="utf-8").strip() == problem.text

@@ -1,0 +1,66 @@
+"""`nutsbolts train`: the flow that trains the diagram pipeline's networks."""
+
+import math
+import shlex
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nutsbolts.cli.options import DEFAULT_WORKSPACE, SeedOption, WorkspaceOption, program, workspace_words
+
+
+class Network(StrEnum):
+    DETECTOR = "detector"
+    LOCALISER = "localiser"
+    READER = "reader"
+    LINE = "line"
+    OBJECT = "object"
+
+
+def train(
+    data: Annotated[
+        Path | None,
+        typer.Argument(
+            exists=True,
+            file_okay=False,
+            metavar="[DATA]",
+            help="A folder of images and scene files, to use beside generated scenes.",
+        ),
+    ] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    seed: SeedOption = 0,
+    effort: Annotated[float, typer.Option(metavar="X", help="Multiplies the number of steps.")] = 1.0,
+    network: Annotated[
+        list[Network] | None, typer.Option(help="Train only this one; may be repeated.")
+    ] = None,
+    pretrained: Annotated[
+        bool, typer.Option(help="Start the detector from ImageNet weights, which are downloaded once.")
+    ] = True,
+) -> None:
+    """Train the diagram pipeline's networks, on a GPU if there is one."""
+    if not 0 < effort < math.inf:
+        raise typer.BadParameter("it must be a number above 0", param_hint="--effort")
+    from nutsbolts.flows.server import server_starting
+    from nutsbolts.tasks.workspace import Workspace
+
+    space = Workspace(workspace)
+    space.create(data)
+    with server_starting(space):
+        from nutsbolts.cli.ending import plain_console, print_skipped
+        from nutsbolts.flows.train import train_flow
+        from nutsbolts.physics.diagram.networks import NETWORKS_VARIABLE
+
+    trained = train_flow(data, workspace, [name.value for name in network or ()], seed, effort, pretrained)
+    console, where = plain_console(), workspace_words(workspace)
+    print_skipped(console, trained.skipped)
+    lines = [
+        f"\nWrote {', '.join(file.name for file in trained.files)} to {workspace / space.networks.name}.",
+        "To use them in place of the bundled ones, learn their trust, then parse with that model:",
+        f"  export {NETWORKS_VARIABLE}={shlex.quote(str(space.networks))}",
+        f"  {program()} run{f' {shlex.quote(str(data))}' if data else ''}{where}",
+        f"  {program()} parse IMAGE --out DIR --model {shlex.quote(str(workspace / space.model.name))}",
+        f"Dashboard: {program()} ui{where}",
+    ]
+    console.print("\n".join(lines))
