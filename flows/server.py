@@ -1,6 +1,8 @@
 """Prefect's temporary server, which the user never has to start."""
 
 import os
+import signal
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -8,6 +10,7 @@ from contextlib import contextmanager
 from nutsbolts.tasks.workspace import Workspace
 
 LOOPBACK = "127.0.0.1"
+_KILLED_BY = 128  # A shell's exit code for a signal, less its number.
 
 
 @contextmanager
@@ -27,7 +30,15 @@ def server_starting(workspace: Workspace) -> Iterator[None]:
         return
     from prefect.server.api.server import SubprocessASGIServer
 
-    with ThreadPoolExecutor(1) as pool:
+    # The server is stopped at exit, which the default handling of SIGTERM would skip.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(_KILLED_BY + number))
+    with ThreadPoolExecutor(1, initializer=_block_interrupts) as pool:
         started = pool.submit(SubprocessASGIServer().start)
         yield
         started.result()
+
+
+def _block_interrupts() -> None:
+    """The server inherits this, and so outlives Ctrl+C: an interrupted flow must still report to it."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})

@@ -60,7 +60,7 @@ def _print_scores(console: Console, evaluations: Sequence[Evaluation], generated
     if evaluations[0].scores:
         console.print("Train scores are in-sample: weights fitted to these items, on out-of-fold votes.")
     if generated:
-        console.print("They say little of real figures. For those, give a folder as DATA.")
+        console.print("Generated scores say little of real figures. To score those, give a folder as DATA.")
     recall = {e.split: {stage: score.recall for stage, score in e.candidates.items()} for e in evaluations}
     if any(recall.values()):
         console.print("\nCandidate recall (the most that recall can be)", style="bold")
