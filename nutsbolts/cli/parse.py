@@ -63,7 +63,7 @@ def _image_files(given: Sequence[Path]) -> list[Path]:
 
 def _distinct_stems(paths: Sequence[Path]) -> list[str]:
     """A repeated stem gets a number, such that no file system takes it for another input's."""
-    reserved, seen, stems = {path.stem.casefold() for path in paths}, set(), []
+    reserved, seen, stems = {path.stem.casefold() for path in paths}, set[str](), []
     for path in paths:
         stem = path.stem
         if stem.casefold() in seen:

@@ -5,7 +5,7 @@ With no rule in play the MAP value is then ½ + s/4, clipped, where s sums the v
 the logistic curve. So weights are log odds, and trust implies them.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from statistics import fmean
 
@@ -32,6 +32,9 @@ from nutsbolts.solver.psl.inference import Solution, solve_map
 
 ROUNDS = 24
 _FIT_EVERY = 8
+# Implied weights assume independent errors, and so are too sure. With this many true labels in a stage, the
+# prior on its weights is halfway from them to a plain average.
+_EVEN_LABELS = 30
 _ANCHOR = Weight(Source.ANCHOR)
 _SIDES = (Source.YES, Source.NO)
 
@@ -63,6 +66,7 @@ def learn(pipeline: Blueprint, graphs: Sequence[Graph]) -> Iterator[Parameters]:
     losses = {s: shard.loss for s, shard in enumerate(shards) if not np.isnan(shard.graph.clamp).all()}
     groups = sorted({group for graph in graphs for group in graph.groups})
     voices = {group: Voices.of(g.groups[group][1] for g in graphs if group in g.groups) for group in groups}
+    labelled = Counter(stage for graph in graphs for stage in graph.atoms.stage[graph.clamp == 1])
     prior = stated_weights(pipeline) | {_ANCHOR: 1.0}
     for group in groups:
         prior |= _named(pipeline, group, voices[group].averaging_weights())
@@ -75,7 +79,10 @@ def learn(pipeline: Blueprint, graphs: Sequence[Graph]) -> Iterator[Parameters]:
                 [a.role is Role.PROPOSER for a in pipeline.stages[group[0]].approximators.values()]
             )
             implied = implied_weights(by_group[group], by_stage[group[0]], voices[group], proposes)
-            prior |= _named(pipeline, group, implied)
+            faith = _EVEN_LABELS / (_EVEN_LABELS + labelled[group[0]])
+            prior |= _named(
+                pipeline, group, faith * implied + (1 - faith) * voices[group].averaging_weights()
+            )
         if round_number % _FIT_EVERY == 0:
             weights, fitted = space.fit(losses, space.vector(prior), weights), space.free > 0
         else:

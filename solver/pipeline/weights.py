@@ -15,7 +15,7 @@ Loss = Callable[[Floats], tuple[float, Floats]]
 
 _ITERATIONS = 40
 _SHARED_SPREAD = 2.0  # How far a weight may be expected to lie from its prior mean, alike in all kinds.
-_KIND_SPREAD = 0.5  # And how much further, in any one kind.
+_KIND_SPREAD = 0.3  # And how much further, in any one kind.
 
 
 @dataclass(frozen=True)

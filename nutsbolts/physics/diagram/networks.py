@@ -22,13 +22,15 @@ class Training:
     """What a network learns from, and where it leaves its files.
 
     `generated(i)` is the i-th of an endless, seeded series. `effort` multiplies the number of steps: 1 is
-    the bundled recipe. `log(name, value, step)` records a metric.
+    the bundled recipe. `log(name, value, step)` records a metric. `extra` holds labelled figures that the
+    joint model is not fitted on, so they need no held-out votes.
     """
 
     generated: Callable[[int], Example]
     labelled: Sequence[Example]
     unlabelled: Sequence[Pixels]
     out: Path
+    extra: Sequence[Example] = ()
     seed: int = 0
     effort: float = 1.0
     device: str = "cpu"

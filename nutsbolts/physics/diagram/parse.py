@@ -81,7 +81,7 @@ class Parse:
         """Short names for the accepted candidates."""
         scene, ids = self.scene, element_ids(self.scene)
         names: dict[Hashable, str] = {low: low.kind for low in (*(scene.lines or ()), *(scene.corners or ()))}
-        names |= {element: name for element, name in ids.items()}
+        names.update(ids.items())
         names |= {text: text.text for text in scene.texts}
         names |= {label: f"{label.text.text} on {ids[label.element]}" for label in scene.labels}
         names |= {literal: written(literal, ids) for literal in scene.literals}
