@@ -71,7 +71,11 @@ def train_flow(
 def _figures(data: Path, tracker: Tracker) -> Figures:
     folder = ingest(Blueprint(read_figure, suffixes=SUFFIXES), data)
     figures = read_figures(folder)
-    counts = {"labelled": len(figures.labelled), "unlabelled": len(figures.unlabelled)}
+    counts = {
+        "labelled": len(figures.labelled),
+        "extra": len(figures.extra),
+        "unlabelled": len(figures.unlabelled),
+    }
     tracker.parameters({"data": data.resolve(), "data_fingerprint": folder.fingerprint, **counts})
     record_skipped(tracker, figures.skipped)
     return figures

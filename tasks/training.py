@@ -8,6 +8,7 @@ import torch
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
+from nutsbolts.datasets.extra_scenes import extra_scenes
 from nutsbolts.datasets.folder import Folder, Skipped
 from nutsbolts.datasets.generator import generate
 from nutsbolts.datasets.generator.label_crops import label_crop
@@ -45,6 +46,7 @@ class Figures:
 
     def __init__(self) -> None:
         self.labelled: list[Example] = []
+        self.extra: list[Example] = []
         self.unlabelled: list[Pixels] = []
         self.skipped: list[Skipped] = []
 
@@ -59,6 +61,8 @@ def read_figures(folder: Folder) -> Figures:
             figure = read_figure(entry.path)
             if entry.label and load_labels(entry.label, figure) is not None:
                 figures.labelled.append((figure.original, read_scene(entry.label)))
+            elif scene := extra_scenes().get(figure.digest):
+                figures.extra.append((figure.original, scene))
             else:
                 figures.unlabelled.append(figure.original)
         except ValueError as error:
@@ -83,4 +87,8 @@ def train_network(
 
     out.mkdir(parents=True, exist_ok=True)
     real = figures.labelled, figures.unlabelled
-    trainer(Training(generated, *real, out, seed=seed, effort=effort, device=best_device(), log=log))
+    trainer(
+        Training(
+            generated, *real, out, figures.extra, seed=seed, effort=effort, device=best_device(), log=log
+        )
+    )
