@@ -90,7 +90,7 @@ def _reweighted(ink: Mask, rng: np.random.Generator) -> Mask:
     """Strokes spread or worn, as by a press or a photocopier."""
     blurred = cv2.GaussianBlur(ink, (0, 0), rng.uniform(0.6, 1.1)).astype(np.float32)
     level = rng.uniform(0.2, 0.45) * blurred.max()
-    return np.clip((blurred - level) * 4 + 128, 0, 255).astype(np.uint8) * (blurred > level / 2)
+    return np.where(blurred > level / 2, (blurred - level) * 4 + 128, 0).clip(0, 255).astype(np.uint8)
 
 
 def _printed(ink: Mask, rng: np.random.Generator) -> Shades:
@@ -113,7 +113,7 @@ def _printed(ink: Mask, rng: np.random.Generator) -> Shades:
     if rng.random() < 0.2:
         mottle = rng.normal(0, 0.1 * abs(paper - pigment), rng.integers(2, 9, 2)).astype(np.float32)
         shades += cv2.resize(mottle, (width, height))
-    return cast(Shades, shades + (np.float32(pigment) - shades) * (ink * np.float32(1 / 255)))
+    return shades + (np.float32(pigment) - shades) * (ink * np.float32(1 / 255))
 
 
 def _clutter(page: Mask, shade: float, rng: np.random.Generator) -> None:
