@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import cast
 
 import cv2
+import numpy as np
 
 from nutsbolts.physics.diagram.figure import Figure, Pixels, per_figure
 from nutsbolts.physics.diagram.text.crops import line_crop, page, zoomed
