@@ -11,6 +11,7 @@ from nutsbolts.datasets.manifest import MANIFEST_NAME, read_manifest
 from nutsbolts.datasets.splits import Split, split_by_name
 
 LABEL_SUFFIX = ".json"
+OVERLAY_SUFFIX = ".overlay.png"  # A picture of a prediction, perhaps of a held-out item, is no item.
 WORKSPACE_MARKER = "mlflow.db"
 SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
 
@@ -146,6 +147,7 @@ def _pair(
     for group in _grouped(files).values():
         label = next((path for path in group if path.suffix.lower() == LABEL_SUFFIX), None)
         items = [path for path in group if path != label and path.suffix.lower() in wanted]
+        items = [path for path in items if not path.name.endswith(OVERLAY_SUFFIX)]
         labels |= dict.fromkeys(items, label)
         if label and not items:
             if LABEL_SUFFIX in wanted:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from nutsbolts.solver.pipeline.model import Model
     from nutsbolts.solver.pipeline.pipeline import Pipeline
     from nutsbolts.solver.pipeline.polling import ApproximatorWarning
-    from nutsbolts.solver.pipeline.prediction import Explanation, Prediction
+    from nutsbolts.solver.pipeline.prediction import Explanation, Prediction, Reason
     from nutsbolts.solver.pipeline.scores import Score
     from nutsbolts.solver.pipeline.stage import Stage
 
@@ -25,6 +25,7 @@ __all__ = [
     "Partial",
     "Pipeline",
     "Prediction",
+    "Reason",
     "Score",
     "Stage",
 ]
@@ -37,6 +38,7 @@ _HOMES = {
     "Partial": "labels",
     "Pipeline": "pipeline",
     "Prediction": "prediction",
+    "Reason": "prediction",
     "Score": "scores",
     "Stage": "stage",
 }

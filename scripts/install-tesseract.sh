@@ -25,7 +25,8 @@ with_brew() { has brew && brew install tesseract; }
 with_micromamba() {
     has micromamba || return
     rm -rf .tools # What an interrupted installation left.
-    micromamba create -y -q -p "$PWD/.tools" --override-channels -c conda-forge tesseract
+    micromamba create -y -q -p "$PWD/.tools" --override-channels -c conda-forge tesseract || return
+    ln -sf "$PWD/.tools/bin/tesseract" .venv/bin/tesseract 2>/dev/null || true # For use outside make.
 }
 
 has tesseract || with_apt || with_brew || with_micromamba || {

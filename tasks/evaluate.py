@@ -93,7 +93,7 @@ def evaluate_shard(
         len(shard.labels),
         summed(score(entry) for entry in shard.entries if entry.id in shard.labels),
         summed(candidate_scores(pipeline, labels, predictions[i]) for i, labels in shard.labels.items()),
-        [Failure(name, i, error) for i, p in predictions.items() for name, error in p.failures.items()],
+        list(_failures(predictions)),
         pa.Table.from_pylist(list(_rows(pipeline, shard.split, predictions)), PREDICTIONS_SCHEMA),
     )
 
@@ -104,6 +104,13 @@ def write_predictions(evaluations: Sequence[Evaluation], model: Path, path: Path
     table = pa.concat_tables(evaluation.predictions for evaluation in evaluations)
     version = hashlib.sha256((model / MODEL_FILE).read_bytes()).hexdigest()[:_VERSION_DIGITS]
     pq.write_table(table.append_column("model_version", pa.repeat(version, len(table))), path)
+
+
+def _failures(predictions: Mapping[str, Prediction]) -> Iterator[Failure]:
+    for item, prediction in predictions.items():
+        yield from (Failure(name, item, error) for name, error in prediction.failures.items())
+        if prediction.reason:
+            yield Failure("hard rules", item, prediction.reason)
 
 
 def _rows(

@@ -37,7 +37,7 @@ def record_model(tracker: Tracker, pipeline: Blueprint, fitted: Fitted, folder: 
     write_model(folder, pipeline, fitted)
     tracker.folder(folder)
     trust, weights = fitted.parameters.trust, fitted.parameters.weights
-    columns = "stage", "approximator", "trust", "yes", "no", "votes"
+    columns = "stage", "approximator", "trust", "yes", "no", "agreement", "votes"
     tracker.table("trust", columns, ((*voter, *values) for voter, values in trust.items()))
     learned = {w: value for w, value in weights.items() if w.source not in (Source.ANCHOR, Source.CONSTRAINT)}
     rules_first = sorted(learned, key=lambda weight: weight.source is not Source.RULE)

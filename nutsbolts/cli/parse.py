@@ -1,14 +1,14 @@
 """`nutsbolts parse`: images to scene files and overlays."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import chain, count
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-OVERLAY_SUFFIX = ".overlay.png"
+from nutsbolts.datasets.folder import OVERLAY_SUFFIX
 
 
 def parse(
@@ -29,17 +29,17 @@ def parse(
     parser = DiagramParser(model, profile=profile)
     out.mkdir(parents=True, exist_ok=True)
     skipped = 0
-    for path, stem in zip(paths, _distinct_stems(paths), strict=True):
-        target = out / f"{stem}.json"
+    stems = {path.stem.casefold() for path in paths}
+    for path in paths:
         try:
-            _check_replaceable(target)
+            target = _target(path, out, stems)
             parsed = parser.parse(path)
         except ValueError as error:
             typer.echo(f"Skipped: {error}", err=True)
             skipped += 1
             continue
-        parsed.save(target, path.name)
-        parsed.overlay().save(out / f"{stem}{OVERLAY_SUFFIX}", compress_level=1)
+        parsed.save(target, path)
+        parsed.overlay().save(out / f"{target.stem}{OVERLAY_SUFFIX}", compress_level=1)
         scene = parsed.scene
         counts = f"{len(scene.elements)} elements, {len(scene.texts)} texts, {len(scene.literals)} literals"
         typer.echo(f"{target}: {f'no diagram: {parsed.reason}' if parsed.reason else counts}")
@@ -61,24 +61,24 @@ def _image_files(given: Sequence[Path]) -> list[Path]:
     return list(dict.fromkeys(chain.from_iterable(images_in(p) if p.is_dir() else [p] for p in given)))
 
 
-def _distinct_stems(paths: Sequence[Path]) -> list[str]:
-    """A repeated stem gets a number, such that no file system takes it for another input's."""
-    reserved, seen, stems = {path.stem.casefold() for path in paths}, set[str](), []
-    for path in paths:
-        stem = path.stem
-        if stem.casefold() in seen:
-            numbered = (f"{path.stem}-{number}" for number in count(2))
-            stem = next(name for name in numbered if name.casefold() not in reserved | seen)
-        seen.add(stem.casefold())
-        stems.append(stem)
-    return stems
+def _target(image: Path, out: Path, stems: Collection[str]) -> Path:
+    """`<stem>.json`, numbered if another image's parse has that name in any case. `stems` are all inputs'.
 
+    Only an unedited parse of the same image is written over: any other file may be somebody's labels.
+    """
+    from nutsbolts.physics.scene_file import content_checksum
 
-def _check_replaceable(target: Path) -> None:
-    """Only an earlier parse may be written over: any other file there may be somebody's labels."""
-    try:
-        replaceable = not target.exists() or json.loads(target.read_bytes())["producer"] is not None
-    except (ValueError, KeyError, TypeError):
-        replaceable = False
-    if not replaceable:
-        raise ValueError(f"{target} exists and is not a parse; move it, or choose another --out")
+    present = {path.name.casefold(): path for path in out.iterdir()}
+    numbered = (f"{image.stem}-{number}" for number in count(2))
+    names = chain([image.stem], (name for name in numbered if name.casefold() not in stems))
+    while earlier := present.get((name := f"{next(names)}.json").casefold()):
+        try:
+            document = json.loads(earlier.read_bytes())
+            if document["origin"]["file"] != str(image.resolve()):
+                continue
+            if document["producer"] and document["checksum"] == content_checksum(document):
+                return earlier
+        except (ValueError, KeyError, TypeError):
+            pass
+        raise ValueError(f"{earlier} exists and is not an unedited parse; move it, or choose another --out")
+    return out / name

@@ -1,5 +1,6 @@
 """Scenes as JSON files. `docs/scene-format.md` describes the format."""
 
+import hashlib
 import json
 import re
 from collections import Counter
@@ -154,7 +155,13 @@ def write_scene(
 ) -> None:
     """Write a scene file, with `header` (such as `image` or `producer`) as its first keys."""
     document = header | scene_document(scene, confidence)
-    path.write_text(json.dumps(document, ensure_ascii=False) + "\n", encoding="utf-8")
+    path.write_text(json.dumps(document, ensure_ascii=False) + "\n", encoding="utf-8", errors="replace")
+
+
+def content_checksum(document: Mapping[str, Any]) -> str:
+    """Changes when a scene file's elements, texts or literals are edited."""
+    content = json.dumps([document.get(key) for key in ("elements", "texts", "literals")], sort_keys=True)
+    return hashlib.sha256(content.encode()).hexdigest()[:12]
 
 
 def element_ids(scene: Scene) -> dict[Element, str]:

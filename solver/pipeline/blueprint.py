@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from nutsbolts.solver.pipeline.approximator import Approximator, Function
-from nutsbolts.solver.pipeline.stage import F, Key, Stage
+from nutsbolts.solver.pipeline.stage import F, Key, Stage, Support
 from nutsbolts.solver.psl.parser import parse_rules
-from nutsbolts.solver.psl.rules import Rule
+from nutsbolts.solver.psl.rules import Constant, Rule
 
 KIND = "kind"
 DEFAULT_WEIGHT = 1.0
@@ -73,7 +73,7 @@ class Blueprint:
         value_type: Any = Any,
         exactly_one: Key | bool = False,
         at_most_one: Key | bool = False,
-        support: Callable[[Mapping[str, float]], float] | None = None,
+        support: Support | None = None,
         plausible: float = 0.0,
     ) -> Stage:
         """Add a stage. Its candidates are any hashable values.
@@ -88,7 +88,8 @@ class Blueprint:
             of them need none.
         exactly_one, at_most_one: True for one candidate in all, or a function that gives a candidate's key
             (None for no key), for one candidate per key.
-        support: A rough belief in a candidate, from its votes by approximator; by default their mean.
+        support: `support(proposed, judged)` is a rough belief in a candidate, from the votes of its proposers
+            and of its judges, by name; by default the mean of all.
         plausible: The support that a candidate needs for later stages to see it.
         """
         self._check_new(name)
@@ -106,7 +107,8 @@ class Blueprint:
         """A decorator that adds an observed predicate, for rules to use.
 
         The function takes a candidate of each stage, and returns a truth in [0, 1]. With `batch` it takes
-        all the candidates of each, and returns the tuples that hold, or a dict of tuples and truths.
+        all the candidates of each, and returns the tuples that hold (for one stage, the values), or a dict
+        of those and their truths.
         """
         names = tuple(self._known(stage).name for stage in stages)
         if not names:
@@ -152,16 +154,32 @@ class Blueprint:
         for name, stage in self.stages.items():
             if not any(voter.role == "proposer" for voter in stage.approximators.values()):
                 raise ValueError(f"stage {name!r} has no proposer, so it would have no candidates")
-        arity = {KIND: 2} | {predicate(name): 1 for name in self.stages}
-        arity |= {predicate(name): len(relation.stages) for name, relation in self.relations.items()}
         for rule in self.rules:
-            for name, arguments in rule.predicates.items():
-                if predicate(name) not in arity:
-                    raise ValueError(
-                        f"{rule.text}: {name!r} is no stage or relation; there are {list(arity)}"
-                    )
-                if arguments != arity[predicate(name)]:
-                    raise ValueError(f"{rule.text}: {name!r} takes {arity[predicate(name)]}, not {arguments}")
+            try:
+                self._check_arguments(rule)
+            except ValueError as error:
+                raise ValueError(f"{rule.text}: {error}") from None
+
+    def _check_arguments(self, rule: Rule) -> None:
+        """Each variable stands for the candidates of one stage; only a kind may be a constant."""
+        takes: dict[str, tuple[str, ...]] = {KIND: ("", KIND)} | {
+            predicate(name): (name,) for name in self.stages
+        }
+        takes |= {predicate(name): relation.stages for name, relation in self.relations.items()}
+        stands_for: dict[str, str] = {}
+        for atom in rule.atoms:
+            name = predicate(atom.predicate)
+            if name not in takes:
+                raise ValueError(f"{name!r} is no stage or relation; there are {list(takes)}")
+            if len(atom.terms) != len(takes[name]):
+                raise ValueError(f"{name!r} takes {len(takes[name])}, not {len(atom.terms)}")
+            for term, stage in zip(atom.terms, takes[name], strict=True):
+                if isinstance(term, Constant):
+                    if stage != KIND:
+                        raise ValueError(f"a rule can't name the value {term}; test for it in a relation")
+                elif stage and stands_for.setdefault(term.name, stage) != stage:
+                    both = f"both {stands_for[term.name]!r} and {stage!r}"
+                    raise ValueError(f"{term.name} stands for {both}; join two stages by a relation")
 
     def _known(self, stage: Stage | str) -> Stage:
         name = stage.name if isinstance(stage, Stage) else stage

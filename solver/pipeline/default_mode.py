@@ -65,7 +65,7 @@ def learn(pipeline: Blueprint, graphs: Sequence[Graph]) -> Iterator[Parameters]:
     space, shards = WeightSpace.of(graphs), [_Shard(graph) for graph in graphs]
     losses = {s: shard.loss for s, shard in enumerate(shards) if not np.isnan(shard.graph.clamp).all()}
     groups = sorted({group for graph in graphs for group in graph.groups})
-    voices = {group: Voices.of(g.groups[group][1] for g in graphs if group in g.groups) for group in groups}
+    voices = {group: _voices(pipeline, graphs, group) for group in groups}
     labelled = Counter(stage for graph in graphs for stage in graph.atoms.stage[graph.clamp == 1])
     prior = stated_weights(pipeline) | {_ANCHOR: 1.0}
     for group in groups:
@@ -75,10 +75,7 @@ def learn(pipeline: Blueprint, graphs: Sequence[Graph]) -> Iterator[Parameters]:
         beliefs = [shard.beliefs(weights[own]) for shard, own in zip(shards, space.places, strict=True)]
         by_group, by_stage = tallies(graphs, beliefs if round_number > 1 else [b.round() for b in beliefs])
         for group in (group for group in groups if voices[group].suffice):
-            proposes = np.array(
-                [a.role is Role.PROPOSER for a in pipeline.stages[group[0]].approximators.values()]
-            )
-            implied = implied_weights(by_group[group], by_stage[group[0]], voices[group], proposes)
+            implied = implied_weights(by_group[group], by_stage[group[0]], voices[group])
             faith = _EVEN_LABELS / (_EVEN_LABELS + labelled[group[0]])
             prior |= _named(
                 pipeline, group, faith * implied + (1 - faith) * voices[group].averaging_weights()
@@ -92,9 +89,9 @@ def learn(pipeline: Blueprint, graphs: Sequence[Graph]) -> Iterator[Parameters]:
 
 def infer(pipeline: Blueprint, graph: Graph, parameters: Parameters) -> Solution:
     known = stated_weights(pipeline) | {_ANCHOR: 1.0} | dict(parameters.weights)
-    for group, (_, votes) in graph.groups.items():
+    for group in graph.groups:
         if Weight(Source.YES, *group, PRIOR) not in known:
-            known |= _named(pipeline, group, Voices.of([votes]).averaging_weights())
+            known |= _named(pipeline, group, _voices(pipeline, [graph], group).averaging_weights())
             known |= _pooled(parameters.weights, group)
     weights = np.array([known.get(name, 0.0) for name in graph.weights])
     return solve_map(graph.factors, weights, tolerance=TOLERANCE, max_sweeps=MAX_SWEEPS)
@@ -126,6 +123,13 @@ class _Shard:
             factors, weights, clamp, warm=warm, tolerance=TOLERANCE, max_sweeps=MAX_SWEEPS
         )
         return self._last[clamped]
+
+
+def _voices(pipeline: Blueprint, graphs: Sequence[Graph], group: Group) -> Voices:
+    proposes = [voter.role is Role.PROPOSER for voter in pipeline.stages[group[0]].approximators.values()]
+    return Voices.of(
+        (graph.groups[group][1] for graph in graphs if group in graph.groups), np.array(proposes)
+    )
 
 
 def _names(pipeline: Blueprint, group: Group, side: Source) -> list[Weight]:

@@ -63,7 +63,7 @@ def gather(pipeline: Blueprint, polls: Mapping[str, Polls], labels: Mapping[str,
 
     links = {
         name: pd.DataFrame(
-            [row for item in polls for row in _holding(relation, polls[item], variables[item])],
+            [row for item in polls for row in _holding(relation, item, polls[item], variables[item])],
             columns=[*map(str, range(len(relation.stages))), "value"],
         ).astype({str(i): np.int64 for i in range(len(relation.stages))} | {"value": float})
         for name, relation in pipeline.relations.items()
@@ -86,15 +86,19 @@ def candidate_id(value: Hashable) -> str:
 
 
 def _holding(
-    relation: Relation, polls: Polls, variables: Mapping[str, Mapping[Hashable, int]]
+    relation: Relation, item: str, polls: Polls, variables: Mapping[str, Mapping[Hashable, int]]
 ) -> list[Sequence[float]]:
     """The rows of one item for which a relation is above 0. No candidate is related to itself."""
     candidates = [polls[stage].candidates() for stage in relation.stages]
-    if relation.batch:
-        found = relation.function(*candidates)
-        held = found.items() if isinstance(found, Mapping) else ((values, 1.0) for values in found)
-    else:
-        held = ((values, relation.function(*values)) for values in product(*candidates))
+    try:
+        if relation.batch:
+            found = relation.function(*candidates)
+            held = list(found.items() if isinstance(found, Mapping) else ((values, 1.0) for values in found))
+            held = [((value,), holds) for value, holds in held] if len(candidates) == 1 else held
+        else:
+            held = [(values, relation.function(*values)) for values in product(*candidates)]
+    except Exception as error:
+        raise ValueError(f"the relation {relation.name!r} failed on item {item}: {error!r}") from error
     rows: dict[tuple[int, ...], float] = {}
     for values, holds in held:
         if not holds:

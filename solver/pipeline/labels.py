@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.optimize import LinearConstraint
 from scipy.sparse import coo_array, csr_array, eye_array, hstack
 from scipy.sparse.csgraph import maximum_bipartite_matching
@@ -39,16 +40,21 @@ Labels = Mapping[str, Complete | Partial]
 
 
 def as_labels(pipeline: Blueprint, given: Mapping[str, Any]) -> Labels:
-    """A list or set is all the true values; None is no label; anything else is the one true value."""
+    """A list, set or array is all the true values; None or NaN is no label; else it is the true one."""
     if unknown := given.keys() - pipeline.stages.keys():
         raise ValueError(f"there are labels for {min(unknown)!r}, but the stages are {list(pipeline.stages)}")
-    return {
-        stage: values
-        if isinstance(values, Partial | Complete)
-        else Complete(values if isinstance(values, list | set | frozenset) else [values])
-        for stage, values in given.items()
-        if values is not None
-    }
+    read = {stage: _as_label(values) for stage, values in given.items()}
+    return {stage: label for stage, label in read.items() if label is not None}
+
+
+def _as_label(values: Any) -> Complete | Partial | None:
+    if isinstance(values, Complete):
+        return values
+    if isinstance(values, Partial):
+        return Partial(*([side] if isinstance(side, str) else side for side in (values.true, values.false)))
+    if isinstance(values, list | set | frozenset | np.ndarray):
+        return Complete(list(values))
+    return None if pd.api.types.is_scalar(values) and pd.isna(values) else Complete([values])
 
 
 def agreements(stage: Stage, labels: Collection[Hashable], values: Sequence[Hashable]) -> Floats:

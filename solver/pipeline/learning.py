@@ -1,5 +1,6 @@
 """Joint learning over the graphs of all shards."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -38,6 +39,13 @@ def learn(
 ) -> Fitted:
     """Learn trust and weights from labelled and unlabelled items together, then calibrate."""
     method = mode_named(mode)
+    for stage in pipeline.stages:
+        labelled = sum(graph.gold.get(stage, 0) for graph in graphs)
+        if labelled and not any((graph.truth[graph.atoms.stage == stage] == 1).any() for graph in graphs):
+            advice = "are they of the candidates' type, with several values in a list and not a tuple?"
+            warnings.warn(
+                f"none of the {labelled} labels of {stage!r} matches a candidate; {advice}", stacklevel=3
+            )
     for number, parameters in enumerate(method.learn(pipeline, graphs), start=1):
         after_round(number, parameters)
     solutions = [method.infer(pipeline, graph, parameters) for graph in graphs]

@@ -28,6 +28,7 @@ class Trust(NamedTuple):
     overall: float | None
     yes: float | None
     no: float | None
+    agreement: float | None
     votes: int
 
 
@@ -77,11 +78,13 @@ def tallies(
 
 
 def trust_table(pipeline: Blueprint, by_stage: Mapping[str, Tally]) -> dict[tuple[str, str], Trust]:
-    table = {(stage, voter.name): Trust(None, None, None, 0) for stage, voter in pipeline.voters()}
+    table = {(stage, voter.name): Trust(None, None, None, None, 0) for stage, voter in pipeline.voters()}
     for stage, tally in by_stage.items():
         columns = zip(pipeline.stages[stage].approximators, tally.total.T, tally.voted.T, strict=True)
         for name, total, voted in columns:
             if voted.any():
                 yes, false_yes = np.divide(total, voted, out=np.full(2, 0.5), where=voted > 0).tolist()
-                table[stage, name] = Trust((yes + 1 - false_yes) / 2, yes, 1 - false_yes, round(voted.sum()))
+                agreement = float((total[0] + voted[1] - total[1]) / voted.sum())
+                no = 1 - false_yes
+                table[stage, name] = Trust((yes + no) / 2, yes, no, agreement, round(voted.sum()))
     return table

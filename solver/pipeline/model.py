@@ -1,6 +1,6 @@
 """A fitted pipeline."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.calibration import Calibration, signals
 from nutsbolts.solver.pipeline.evidence import gather
 from nutsbolts.solver.pipeline.graph import Graph
+from nutsbolts.solver.pipeline.items import Items, keyed
 from nutsbolts.solver.pipeline.knowledge import Source
 from nutsbolts.solver.pipeline.learners import cast_votes
 from nutsbolts.solver.pipeline.learning import Fitted, mode_named
@@ -30,14 +31,17 @@ class Model:
 
     @property
     def trust(self) -> pd.DataFrame:
-        """By stage and approximator: `trust`, `yes`, `no` and the number of `votes` behind them.
+        """By stage and approximator: `trust`, `yes`, `no`, `agreement`, and how many `votes` it cast.
 
         `yes` is the mean vote on true candidates, `no` is 1 less the mean vote on false ones, and `trust` is
-        their mean, so ½ is chance. In the paper's mode, `trust` is the paper's trust variable.
+        their mean, so ½ is chance. In the paper's mode, `trust` is the paper's trust variable. `agreement`
+        is the share of its votes that were right: the measure for a judge that only ever says one thing.
         """
         trust = self._fitted.parameters.trust
         index = pd.MultiIndex.from_tuples(list(trust), names=["stage", "approximator"])
-        table = pd.DataFrame(list(map(tuple, trust.values())), index, ["trust", "yes", "no", "votes"], float)
+        table = pd.DataFrame(
+            list(map(tuple, trust.values())), index, ["trust", "yes", "no", "agreement", "votes"], float
+        )
         return table.astype({"votes": int})
 
     @property
@@ -51,10 +55,10 @@ class Model:
         """Decide all the stages of an item together."""
         return self.predict_all([item])[0]
 
-    def predict_all(self, items: Iterable[object]) -> list[Prediction]:
-        """As `predict` on each item, but faster."""
+    def predict_all(self, items: Items) -> list[Prediction]:
+        """As `predict` on each item, or on each value of a dict, but faster."""
         pipeline, predictions = self._pipeline, list[Prediction]()
-        numbered = enumerate(items)
+        numbered = enumerate(item for _, item in keyed(items))
         while batch := list(islice(numbered, _ITEMS_AT_ONCE)):
             polls = {str(i): poll_item(pipeline, pipeline.load(item), fitting=False) for i, item in batch}
             predictions += predict_polls(pipeline, self._fitted, polls).values()
@@ -86,8 +90,9 @@ def predict_graph(
         own = np.flatnonzero(graph.atoms["item"] == item)
         hard = HardRows(graph.factors, own)
         accepted = hard.best(confidence[own] - bar[own])
+        reason = None
         if accepted is None:
             rules = sorted({graph.weights[rule].name for rule in hard.rule})
-            raise ValueError(f"no choice of the candidates of item {item} keeps all of: {'; '.join(rules)}")
-        predictions[item] = Prediction(polled, graph, solution, own, confidence[own], accepted)
+            accepted, reason = np.zeros(len(own), bool), f"no choice keeps all of: {'; '.join(rules)}"
+        predictions[item] = Prediction(polled, graph, solution, own, confidence[own], accepted, reason)
     return predictions

@@ -1,18 +1,14 @@
 """The public `Pipeline`: declare it, then fit it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.evidence import gather
-from nutsbolts.solver.pipeline.labels import Labels, as_labels
+from nutsbolts.solver.pipeline.items import Items, LabelsByStage, keyed, labels_by_key
 from nutsbolts.solver.pipeline.learners import fit_learners
 from nutsbolts.solver.pipeline.learning import learn, mode_named
 from nutsbolts.solver.pipeline.model import Model
-from nutsbolts.solver.pipeline.polling import poll_item
+from nutsbolts.solver.pipeline.polling import check_proposed, poll_item
 from nutsbolts.solver.pipeline.storage import read_model
 
 _SHARD_SIZE = 256
@@ -46,8 +42,8 @@ class Pipeline(Blueprint):
 
     def fit(
         self,
-        items: Iterable[Any] | Mapping[Any, Any],
-        labels: Mapping[str, Mapping[Any, Any] | Sequence[Any]] | None = None,
+        items: Items,
+        labels: LabelsByStage | None = None,
         *,
         mode: str = "default",
         seed: int = 0,
@@ -60,16 +56,16 @@ class Pipeline(Blueprint):
         """
         self.check()
         method = mode_named(mode)
-        if isinstance(items, str | bytes | PathLike):
-            raise TypeError("fit takes a list of items, not one item")
-        sources = dict(items) if isinstance(items, Mapping) else dict(enumerate(items))
+        sources = dict(keyed(items))
         if not sources:
             raise ValueError("there are no items to fit")
-        known = self._labels_by_key(sources, labels or {})
+        known = labels_by_key(self, sources, labels or {})
         numbered, shards = [(str(i), key) for i, key in enumerate(sources)], []
         for first in range(0, len(numbered), _SHARD_SIZE):
             shard = numbered[first : first + _SHARD_SIZE]
             polls = {i: poll_item(self, self.load(sources[key]), fitting=True) for i, key in shard}
+            if not shards:
+                check_proposed(self, polls.values())
             shards.append(gather(self, polls, {i: known[key] for i, key in shard if key in known}))
         learners = fit_learners(self, shards, seed)
         return Model(self, learn(self, [method.ground(self, shard) for shard in shards], learners, mode))
@@ -77,21 +73,3 @@ class Pipeline(Blueprint):
     def load_model(self, folder: str | Path) -> Model:
         """Read what `Model.save` wrote. Approximators, their versions and rules must be as they were."""
         return Model(self, read_model(Path(folder), self))
-
-    def _labels_by_key(
-        self, sources: Mapping[Any, Any], labels: Mapping[str, Mapping[Any, Any] | Sequence[Any]]
-    ) -> dict[Any, Labels]:
-        keys = {str(source): key for key, source in sources.items() if isinstance(source, str | PathLike)}
-        given: dict[Any, dict[str, Any]] = defaultdict(dict)
-        for stage, by_item in labels.items():
-            if not isinstance(by_item, Mapping):
-                if len(by_item) != len(sources):
-                    raise ValueError(
-                        f"{stage!r} has {len(by_item)} labels for {len(sources)} items; use None for none"
-                    )
-                by_item = dict(zip(sources, by_item, strict=True))
-            for key, values in by_item.items():
-                if key not in sources and str(key) not in keys:
-                    raise ValueError(f"{stage!r} has a label for {key!r}, which is not among the items")
-                given[key if key in sources else keys[str(key)]][stage] = values
-        return {key: as_labels(self, by_stage) for key, by_stage in given.items()}

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any, Generic, TypeVar
@@ -49,6 +49,15 @@ def poll_item(pipeline: Blueprint, item: object, *, fitting: bool) -> Polls:
     return polls
 
 
+def check_proposed(pipeline: Blueprint, polls: Collection[Polls]) -> None:
+    """Raise ValueError if all of a stage's proposers failed on every item."""
+    for name, stage in pipeline.stages.items():
+        proposers = [voter.name for voter in stage.with_role(Role.PROPOSER)]
+        if all(polled[name].failures.keys() >= set(proposers) for polled in polls):
+            error = next(iter(polls))[name].failures[proposers[0]]
+            raise ValueError(f"every proposer of {name!r} failed on every item; {proposers[0]}: {error}")
+
+
 def poll_stage(
     pipeline: Blueprint, stage: Stage, item: object, earlier: Polls, *, fitting: bool
 ) -> Poll[Any]:
@@ -88,8 +97,15 @@ class _Poller:
         return poll
 
     def _weigh(self) -> None:
-        support = self.stage.support or (lambda votes: fmean(votes.values()))
-        self.poll.support = [float(support(votes)) for votes in self.poll.votes]
+        proposers = {voter.name for voter in self.stage.with_role(Role.PROPOSER)}
+        support = self.stage.support or (
+            lambda proposed, judged: fmean([*proposed.values(), *judged.values()])
+        )
+        self.poll.support = []
+        for votes in self.poll.votes:
+            proposed = {name: vote for name, vote in votes.items() if name in proposers}
+            judged = {name: vote for name, vote in votes.items() if name not in proposers}
+            self.poll.support.append(float(support(proposed, judged)))
 
     def _guarded(self, work: Callable[[Approximator], T], voter: Approximator) -> T | None:
         try:
@@ -119,9 +135,8 @@ class _Poller:
         asked = Candidates(
             {v: everyone.support(v) for v in everyone if voter.covers(v, self.stage.kind_of(v))}
         )
-        replies = (
-            list(self._call(voter, asked)) if voter.batch and asked else [self._call(voter, v) for v in asked]
-        )
+        replied = self._call(voter, asked) if voter.batch and asked else [self._call(voter, v) for v in asked]
+        replies = [None] * len(asked) if replied is None else list(replied)
         if len(replies) != len(asked):
             raise ValueError(f"it gave {len(replies)} results for {len(asked)} candidates")
         given = {

@@ -53,7 +53,11 @@ class Explanation:
 
 
 class Prediction(Mapping[str, list[Any]]):
-    """The accepted values of each stage, the most confident first."""
+    """The accepted values of each stage, the most confident first.
+
+    `status` is "ok", or "infeasible" where the hard rules can't all hold; then nothing is accepted, and
+    `reason` names them.
+    """
 
     def __init__(
         self,
@@ -63,7 +67,9 @@ class Prediction(Mapping[str, list[Any]]):
         variables: Ints,
         confidence: Floats,
         accepted: NDArray[np.bool_],
+        reason: str | None = None,
     ) -> None:
+        self.status, self.reason = "infeasible" if reason else "ok", reason
         self._polls, self._graph, self._solution = polls, graph, solution
         self._variables, self._confidence, self._accepted = variables, confidence, accepted
         self._candidates = [(stage, value) for stage, poll in polls.items() for value in poll.values]
@@ -93,10 +99,12 @@ class Prediction(Mapping[str, list[Any]]):
         return dict(sorted(found.items(), key=lambda pair: -pair[1]))
 
     def table(self) -> pd.DataFrame:
-        """A row per candidate: stage, candidate (its id), value, confidence and accepted."""
+        """A row per candidate: stage, id, value, confidence and accepted."""
         table = self._graph.atoms.loc[self._variables, ["stage", "candidate"]].reset_index(drop=True)
         values = pd.Series([value for _, value in self._candidates], dtype=object)
-        return table.assign(value=values, confidence=self._confidence, accepted=self._accepted)
+        return table.rename(columns={"candidate": "id"}).assign(
+            value=values, confidence=self._confidence, accepted=self._accepted
+        )
 
     def explain(self, value: Hashable, stage: str | None = None) -> Explanation:
         """What spoke for and against a candidate. Name the stage where two have that value."""

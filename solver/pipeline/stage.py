@@ -9,6 +9,7 @@ from nutsbolts.solver.pipeline.approximator import Approximator, Function, Role,
 
 F = TypeVar("F", bound=Function)
 Key = Callable[[Any], Hashable | None]
+Support = Callable[[Mapping[str, float], Mapping[str, float]], float]
 
 
 class Options(TypedDict, total=False):
@@ -43,7 +44,7 @@ class Stage:
     value_type: Any
     exactly_one: Key | bool
     at_most_one: Key | bool
-    support: Callable[[Mapping[str, float]], float] | None
+    support: Support | None
     plausible: float
     approximators: dict[str, Approximator] = field(default_factory=dict)
 
@@ -101,6 +102,8 @@ class Adder:
             raise ValueError(f"a {self.role} of stage {stage.name!r} has no name; give it `name=`")
         if name in stage.approximators:
             raise ValueError(f"stage {stage.name!r} already has a {name!r}; give this one another `name=`")
+        if scope is not None and not callable(scope) and stage.kind is None:
+            raise ValueError(f"{stage.name}/{name} has a scope of kinds, but its stage has no `kind`")
         try:
             reads = stages_read(function, self.role, stage.after)
         except ValueError as error:

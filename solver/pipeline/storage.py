@@ -123,4 +123,12 @@ def _versions(pipeline: Blueprint) -> dict[str, str]:
 
 
 def _rules(pipeline: Blueprint) -> list[str]:
-    return [rule.text + (" ." if rule.weight is None else "") for rule in pipeline.rules]
+    """The written rules, and those that the stages' options stand for."""
+    options = ("exactly_one", "at_most_one", "kind")
+    implied = [
+        f"{name}: {option}"
+        for name, stage in pipeline.stages.items()
+        for option in options
+        if getattr(stage, option)
+    ]
+    return [rule.text + (" ." if rule.weight is None else "") for rule in pipeline.rules] + implied

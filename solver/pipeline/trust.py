@@ -20,6 +20,7 @@ _FIRST_GUESS = np.array([[0.7], [0.3]])  # The mean vote on true and on false ca
 _GUESS_STRENGTH = 2.0  # In candidates.
 _ECHO_FROM = 0.85  # The correlation at which two approximators begin to share a voice.
 _SHARPEST = 4.0
+_TIE_BREAK = 0.02
 _SHARES_SEEN = np.geomspace(0.05, 1, 400)
 _TINY = 1e-9
 
@@ -53,20 +54,27 @@ class Tally:
 
 @dataclass(frozen=True)
 class Voices:
-    """Each approximator's share of a voice: 0 if its vote never varies, and ½ if it has a twin."""
+    """How much each approximator's votes can tell.
+
+    `share` is its share of an independent voice: ½ if it has a twin, and 0 if its vote never varies.
+    `steady` is the weight of a vote that never varies, which agreement can't measure. A judge's is then a
+    veto or an approval, and counts as one voice; a proposer's only breaks ties.
+    """
 
     share: Floats
+    steady: Floats
+    proposes: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, shards: Iterable[Floats]) -> "Voices":
+    def of(cls, shards: Iterable[Floats], proposes: NDArray[np.bool_]) -> "Voices":
         pairs, sums, squares, products = np.sum([_moments(votes) for votes in shards], axis=0)
         pairs = pairs + _TINY
         spread = (squares / pairs - (sums / pairs) ** 2).clip(0)
         correlation = (products / pairs - sums * sums.T / pairs**2) / (np.sqrt(spread * spread.T) + _TINY)
         varies = np.diag(spread) > 1e-6
         echo = ((correlation - _ECHO_FROM) / (1 - _ECHO_FROM)).clip(0, 1) * np.outer(varies, varies)
-        share = varies / echo.sum(axis=1).clip(1)
-        return cls(share if varies.any() else (np.diag(pairs) > 0.5).astype(float))
+        steady = (np.diag(pairs) > 0.5) * ~varies * np.where(proposes, _TIE_BREAK, 1.0)
+        return cls(varies / echo.sum(axis=1).clip(1), steady, proposes)
 
     @property
     def suffice(self) -> bool:
@@ -74,10 +82,11 @@ class Voices:
 
     def averaging_weights(self) -> Floats:
         """The weights under which the MAP value is the mean vote, laid out as in `implied_weights`."""
-        return np.tile(np.append(2 * self.share / self.share.sum(), 0.0), (2, 1))
+        voice = self.share + self.steady
+        return np.tile(np.append(2 * voice / voice.sum(), 0.0), (2, 1))
 
 
-def implied_weights(tally: Tally, stage_tally: Tally, voices: Voices, proposes: NDArray[np.bool_]) -> Floats:
+def implied_weights(tally: Tally, stage_tally: Tally, voices: Voices) -> Floats:
     """Log likelihood ratios: row 0 for a yes, row 1 for a no; a column per approximator, then the prior.
 
     `tally` is for one kind, and leans on that of its whole stage where it has seen little.
@@ -87,12 +96,13 @@ def implied_weights(tally: Tally, stage_tally: Tally, voices: Voices, proposes: 
     binary_spread = (tally.total - tally.total**2 / (tally.voted + _TINY)).sum(axis=0)
     sharpness = ((binary_spread + _GUESS_STRENGTH) / (spread + _GUESS_STRENGTH)).clip(1, _SHARPEST)
 
+    proposes = voices.proposes
     seen = _share_seen(tally.found[:, proposes] / (tally.candidates + _TINY), voices.share[proposes])
     true, false = np.where(proposes, mean * seen, mean)
     ratios = np.log([true / false, (1 - false) / (1 - true)]).clip(0) * sharpness * voices.share
     things = (tally.candidates + 1) / seen
     prior = np.log(things / things[::-1]).clip(0)
-    return np.hstack([ratios, prior])
+    return np.hstack([ratios + 2 * voices.steady * ~proposes, prior])
 
 
 def _share_seen(found: Floats, share: Floats) -> Floats:

@@ -9,12 +9,11 @@ from typing import Any
 from PIL import Image
 
 from nutsbolts.physics.diagram.figure import Figure
+from nutsbolts.physics.diagram.screening import why_no_diagram, why_not_parse
 from nutsbolts.physics.overlay import overlay
 from nutsbolts.physics.scene import Scene
-from nutsbolts.physics.scene_file import element_ids, write_scene, written
+from nutsbolts.physics.scene_file import content_checksum, element_ids, scene_document, write_scene, written
 from nutsbolts.solver.pipeline.prediction import Explanation, Prediction
-
-_NOTHING_FOUND = "no body, arrow or other element of a mechanics diagram was found"
 
 
 class Parse:
@@ -24,13 +23,14 @@ class Parse:
     probability that each of the scene's elements, texts, labels and literals is right.
     """
 
-    def __init__(self, figure: Figure, prediction: Prediction | None, reason: str = _NOTHING_FOUND) -> None:
+    def __init__(self, figure: Figure, prediction: Prediction | None) -> None:
         self._image, self._prediction = figure.original, prediction
         self._origins: dict[Hashable, tuple[str, Hashable]] = {}
         self.confidence: dict[object, float] = {}
         self.scene = Scene(size=(figure.original.shape[1], figure.original.shape[0]))
-        self.status, self.reason = "no_diagram", reason
-        if prediction is None or not (prediction["object"] or prediction["high_level"]):
+        self.reason = why_not_parse(figure) or (why_no_diagram(figure, prediction) if prediction else None)
+        self.status = "no_diagram" if self.reason else "ok"
+        if prediction is None or self.reason:
             return
 
         def accepted(stage: str) -> tuple[Any, ...]:
@@ -42,7 +42,6 @@ class Parse:
             self.confidence |= {shown: sure[value] for shown, value in found.items()}
             return tuple(found)
 
-        self.status, self.reason = "ok", ""
         elements = accepted("object") + accepted("high_level")
         self.scene = Scene(
             self.scene.size, elements, *map(accepted, ("text", "label", "literal", "line", "corner"))
@@ -72,10 +71,16 @@ class Parse:
         """The scene drawn over the image."""
         return overlay(self._image, self.scene)
 
-    def save(self, path: str | Path, image: str = "") -> None:
-        """Write a scene file. `image` is the name of the file that was parsed."""
-        header = {"image": image, "producer": f"nutsbolts {version('nutsbolts')}", "status": self.status}
-        write_scene(Path(path), self.scene, self.confidence, **header, reason=self.reason or None)
+    def save(self, path: str | Path, image: str | Path | None = None) -> None:
+        """Write a scene file. `image` is the file that was parsed."""
+        origin = {"image": Path(image).name, "origin": {"file": str(Path(image).resolve())}} if image else {}
+        header = {
+            "producer": f"nutsbolts {version('nutsbolts')}",
+            "status": self.status,
+            "reason": self.reason,
+        }
+        checksum = content_checksum(scene_document(self.scene, self.confidence))
+        write_scene(Path(path), self.scene, self.confidence, **origin, **header, checksum=checksum)
 
     def _names(self) -> dict[Hashable, str]:
         """Short names for the accepted candidates."""

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from nutsbolts.physics.diagram.figure import Figure, Pixels, load_figure
+from nutsbolts.physics.diagram.figure import Pixels, load_figure
 from nutsbolts.physics.diagram.networks import BUNDLED
 from nutsbolts.physics.diagram.parse import Parse
 from nutsbolts.physics.diagram.pipeline import PROFILES, diagram_pipeline
-from nutsbolts.physics.diagram.screening import why_no_diagram
+from nutsbolts.physics.diagram.screening import why_not_parse
 from nutsbolts.solver.pipeline.model import Model
 from nutsbolts.solver.pipeline.storage import pipeline_name
 
@@ -32,6 +32,5 @@ class DiagramParser:
 
     def parse(self, image: str | Path | Pixels) -> Parse:
         """Parse an image file, or RGB pixels. Raises ValueError, naming the cause, if it can't be read."""
-        figure: Figure = load_figure(image)
-        reason = why_no_diagram(figure)
-        return Parse(figure, None, reason) if reason else Parse(figure, self.model.predict(figure))
+        figure = load_figure(image)
+        return Parse(figure, None if why_not_parse(figure) else self.model.predict(figure))

@@ -21,9 +21,6 @@ PROFILES = ("default", "full")
 _RULES = Path(__file__).with_name("rules.psl")
 _PLAUSIBLE = 0.12
 _CLASSICAL_WORTH = 0.4  # The support that a sure proposal has without the detector.
-_JUDGES = frozenset(
-    {"localiser", "plausible_label", "objectness", "shape_moments", "arrowhead_at_tip", "ink_along"}
-)
 
 
 def diagram_pipeline(profile: str = "default") -> Pipeline:
@@ -80,7 +77,7 @@ def diagram_pipeline(profile: str = "default") -> Pipeline:
         value_type=Label,
         kind=attrgetter("element.kind"),
         match=sameness.label_match,
-        support=lambda votes: votes["proximity"],
+        support=lambda proposed, judged: max(proposed.values()),
     )
     stages.add_label(label, full)
 
@@ -99,9 +96,9 @@ def diagram_pipeline(profile: str = "default") -> Pipeline:
     return pipeline
 
 
-def _led_by_detector(votes: Mapping[str, float]) -> float:
-    others = [vote for name, vote in votes.items() if name != stages.DETECTOR and name not in _JUDGES]
-    return 1 - (1 - votes.get(stages.DETECTOR, 0.0)) * (1 - _CLASSICAL_WORTH * max(others, default=0.0))
+def _led_by_detector(proposed: Mapping[str, float], judged: Mapping[str, float]) -> float:
+    others = max((vote for name, vote in proposed.items() if name != stages.DETECTOR), default=0.0)
+    return 1 - (1 - proposed.get(stages.DETECTOR, 0.0)) * (1 - _CLASSICAL_WORTH * others)
 
 
 def _draw(figure: Figure, prediction: Prediction) -> Image.Image:

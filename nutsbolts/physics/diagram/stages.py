@@ -40,7 +40,7 @@ from nutsbolts.physics.diagram.text import localiser, reader
 from nutsbolts.physics.diagram.text.components import components
 from nutsbolts.physics.diagram.text.features import text_features
 from nutsbolts.physics.diagram.text.grammar import plausible_label
-from nutsbolts.physics.diagram.text.tesseract import tesseract
+from nutsbolts.physics.diagram.text.tesseract import find_tesseract, tesseract
 from nutsbolts.solver.pipeline.stage import Stage
 
 DETECTOR = "detector"
@@ -64,7 +64,7 @@ def add_corner(stage: Stage) -> None:
 def add_text(stage: Stage) -> None:
     _add_detector(stage, detected.texts, reader.WEIGHTS)
     stage.proposer(components, version=network_version(reader.WEIGHTS))
-    stage.proposer(tesseract)
+    stage.proposer(partial(tesseract, program=find_tesseract()), name="tesseract")
     stage.judge(localiser.localiser, batch=True, version=network_version(localiser.WEIGHTS))
     stage.judge(plausible_label, batch=True)
     stage.learner(text_features, batch=True, name=LEARNED)

@@ -71,6 +71,7 @@ def test_a_failure_casts_no_votes_and_is_reported(broken, cause):
     assert model.trust.votes["number", "broken"] == 0
 
 
+@pytest.mark.filterwarnings("ignore:none of the")
 @pytest.mark.parametrize("mode", ["default", "paper"])
 def test_items_without_candidates_give_empty_predictions(mode):
     pipeline, number = numbers(kind=str)
@@ -129,6 +130,22 @@ def test_a_model_is_refused_beside_another_pipeline_or_from_a_later_release(tmp_
         parity().load_model(tmp_path)
 
 
+def test_labels_that_match_nothing_are_warned_of():
+    with pytest.warns(UserWarning, match="none of the 1 labels of 'number' matches"):
+        parity().fit([[1, 2]], {"number": [(1, 2)]})
+
+
+def test_a_dict_of_items_is_predicted_by_its_values():
+    assert parity().fit([[1]]).predict_all({"x": [7]}) == [{"number": [7]}]
+
+
+def test_a_batch_judge_may_abstain_on_all():
+    pipeline, number = numbers()
+    number.proposer(lambda _: [1], name="only")
+    number.judge(lambda _, all_of_them: None, name="shy", batch=True)
+    assert not poll_item(pipeline, None, fitting=False)["number"].failures
+
+
 def test_a_copy_changes_apart_from_its_original():
     original = parity()
     original.copy().stages["number"].remove("trees")
@@ -142,6 +159,7 @@ def test_labels_may_be_keyed_by_position_by_item_or_by_id():
         (["7", "8"], {1: "8"}),
         (["7", "8"], {"8": "8"}),
         (["7", "8"], [None, {"8"}]),
+        (["7", "8"], [np.nan, np.array(["8"])]),
         ({"x": "7", "y": "8"}, {"y": "8"}),
     ]
     first, *rest = (pipeline.fit(items, {"number": labels}).trust for items, labels in ways)
@@ -163,6 +181,17 @@ def test_labels_may_be_keyed_by_position_by_item_or_by_id():
         (lambda p: (p.rule("Numbr(N) -> Number(N)"), p.fit([[1]])), "'numbr' is no stage or relation"),
         (lambda p: (p.rule("1: !Number(N, M)"), p.fit([[1]])), "takes 1, not 2"),
         (lambda p: (p.stage("empty"), p.fit([[1]])), "no proposer"),
+        (lambda p: (p.rule("!Number('0') ."), p.check()), "can't name the value '0'"),
+        (
+            lambda p: (p.stage("b").proposer(lambda _: [], name="x"), p.rule("B(X) -> Number(X)"), p.check()),
+            "both 'b' and",
+        ),
+        (lambda p: p.stages["number"].judge(lambda _, n: 1, name="x", scope="odd"), "has no `kind`"),
+        (
+            lambda p: (p.relation("number", name="bad")(lambda n: 1 / 0), p.fit([[1]])),
+            "'bad' failed on item 0",
+        ),
+        (lambda p: p.fit([[["unhashable"]]]), "every proposer of 'number' failed"),
         (lambda p: p.fit([]), "no items"),
         (lambda p: p.fit([[1]], mode="best"), "unknown mode"),
         (lambda p: p.fit([[1]], {"numbers": [[1]]}), "labels for 'numbers'"),
@@ -171,6 +200,7 @@ def test_labels_may_be_keyed_by_position_by_item_or_by_id():
         (lambda p: p.fit([[1]]).predict([1]).explain(2), "not a candidate"),
     ],
 )
+@pytest.mark.filterwarnings("ignore::nutsbolts.ApproximatorWarning")
 def test_a_slip_is_named(slip, message):
     with pytest.raises(ValueError, match=message):
         slip(parity())

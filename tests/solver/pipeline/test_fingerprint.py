@@ -132,7 +132,7 @@ def test_it_is_the_same_in_another_process(edited, tmp_path):
 
 def three_stages(load=str.strip, version="1", scope=None, plausible=0.0):
     pipeline = Pipeline(load)
-    word = pipeline.stage("word", plausible=plausible)
+    word = pipeline.stage("word", kind=len, plausible=plausible)
     word.proposer(lambda text: text.split(), name="split", version=version, scope=scope)
     pipeline.stage("letter").proposer(lambda text: list(text), name="each")
     pipeline.stage("pair", after=[word]).proposer(lambda _, word: [(w, w) for w in word], name="twice")

@@ -122,5 +122,23 @@ def test_hard_rules_that_cannot_hold_are_named():
     pipeline = Pipeline()
     pipeline.stage("word").proposer(lambda _: ["a"], name="ocr")
     pipeline.rule("Word(+W) >= 2 .")
-    with pytest.raises(ValueError, match=r"Word\(\+W\) >= 2"):
-        pipeline.fit([0]).predict(0)
+    prediction = pipeline.fit([0]).predict(0)
+    assert (prediction.status, prediction["word"]) == ("infeasible", [])
+    assert "Word(+W) >= 2" in prediction.reason
+
+
+@pytest.mark.parametrize(
+    "judges",
+    [
+        {"veto": lambda _, word: None if word.isdigit() else 0},
+        {"veto": lambda _, word: None if word.isdigit() else 0, "weak": lambda _, word: 0.4 + len(word) / 20},
+        {"unsure": lambda _, word: None if word.isdigit() else len(word) / 20},
+    ],
+)
+def test_judges_that_abstain_decide_without_labels(judges):
+    pipeline = Pipeline()
+    number = pipeline.stage("number")
+    number.proposer(lambda text: text.split(), name="words")
+    for name, judge in judges.items():
+        number.judge(judge, name=name)
+    assert pipeline.fit(["6 eggs", "flour 500 g"]).predict("buy 4000 pears")["number"] == ["4000"]

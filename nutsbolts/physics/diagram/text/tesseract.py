@@ -4,9 +4,11 @@ import io
 import os
 import shutil
 import subprocess
+import sys
 import warnings
 from collections import defaultdict
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -22,9 +24,13 @@ _COLUMNS = 12
 _LEAST_CONFIDENCE = 0.3
 
 
-def tesseract(figure: Figure) -> dict[Text, float] | None:
-    """One sparse-text pass over the page. Abstains if the program is missing or fails."""
-    program = shutil.which("tesseract")
+def find_tesseract() -> str | None:
+    """On PATH, or beside the interpreter, where `make setup` links one that it installed."""
+    return shutil.which("tesseract") or shutil.which("tesseract", path=Path(sys.executable).parent)
+
+
+def tesseract(figure: Figure, program: str | None = None) -> dict[Text, float] | None:
+    """One sparse-text pass over the page by `program`, the path of Tesseract. Abstains without it."""
     if program is None:
         _warn_once(
             "Tesseract is not installed, so its approximator abstains. Install tesseract-ocr to use it."
@@ -32,18 +38,14 @@ def tesseract(figure: Figure) -> dict[Text, float] | None:
         return None
     image = io.BytesIO()
     Image.fromarray(figure.gray).save(image, "PPM")
-    try:
-        table = subprocess.run(
-            [program, *_SPARSE_TEXT, *_NO_SECOND_TRY],
-            input=image.getvalue(),
-            env=os.environ | {"OMP_THREAD_LIMIT": "1"},
-            capture_output=True,
-            timeout=_TIMEOUT,
-            check=True,
-        ).stdout
-    except (OSError, subprocess.SubprocessError) as error:
-        _warn_once(f"Tesseract failed, so its approximator abstains: {error}")
-        return None
+    table = subprocess.run(
+        [program, *_SPARSE_TEXT, *_NO_SECOND_TRY],
+        input=image.getvalue(),
+        env=os.environ | {"OMP_THREAD_LIMIT": "1"},
+        capture_output=True,
+        timeout=_TIMEOUT,
+        check=True,
+    ).stdout
     return _lines(table.decode(errors="replace"))
 
 

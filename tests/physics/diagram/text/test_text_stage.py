@@ -1,5 +1,3 @@
-import shutil
-
 import cv2
 import numpy as np
 import pytest
@@ -14,7 +12,7 @@ from nutsbolts.physics.diagram.text.features import text_features
 from nutsbolts.physics.diagram.text.grammar import plausible_label
 from nutsbolts.physics.diagram.text.localiser import localiser
 from nutsbolts.physics.diagram.text.reading import read_boxes
-from nutsbolts.physics.diagram.text.tesseract import tesseract
+from nutsbolts.physics.diagram.text.tesseract import find_tesseract, tesseract
 from nutsbolts.physics.geometry import overlap
 from nutsbolts.physics.scene import Text
 
@@ -94,14 +92,13 @@ def test_the_grammar_prefers_labels():
     assert min(good) > 0.5 > max(bad)
 
 
-@pytest.mark.skipif(not shutil.which("tesseract"), reason="Tesseract is not installed")
+@pytest.mark.skipif(not find_tesseract(), reason="Tesseract is not installed")
 def test_tesseract_joins_words_into_lines():
     figure, texts = drawn(LABELS, family=DEJAVU)
-    assert best(tesseract(figure), texts[-1].box).text == "Free-body diagram"
+    assert best(tesseract(figure, find_tesseract()), texts[-1].box).text == "Free-body diagram"
 
 
-def test_without_tesseract_it_abstains_and_warns_once(monkeypatch, tmp_path):
-    monkeypatch.setenv("PATH", str(tmp_path))
+def test_without_tesseract_it_abstains_and_warns_once():
     tesseract_module._warn_once.cache_clear()
     figure, _ = drawn([])
     with pytest.warns(RuntimeWarning, match="not installed") as caught:
