@@ -7,6 +7,7 @@ from typing import Any
 from nutsbolts.physics.diagram import detected, detector
 from nutsbolts.physics.diagram.corner.features import corner_features
 from nutsbolts.physics.diagram.corner.harris import harris
+from nutsbolts.physics.diagram.corner.heat_corners import heat_corners
 from nutsbolts.physics.diagram.corner.line_intersections import line_intersections
 from nutsbolts.physics.diagram.high_level.block import block
 from nutsbolts.physics.diagram.high_level.features import element_features
@@ -15,10 +16,12 @@ from nutsbolts.physics.diagram.high_level.rules import KINDS
 from nutsbolts.physics.diagram.label import judges as label_judges
 from nutsbolts.physics.diagram.label.features import label_features
 from nutsbolts.physics.diagram.label.proposers import proximity
-from nutsbolts.physics.diagram.line import marked_cnn
+from nutsbolts.physics.diagram.line import heat, marked_cnn
 from nutsbolts.physics.diagram.line.boundary_grouping import boundary_grouping
 from nutsbolts.physics.diagram.line.features import line_features
+from nutsbolts.physics.diagram.line.heat_judge import heat_judge
 from nutsbolts.physics.diagram.line.hough import hough
+from nutsbolts.physics.diagram.line.joined_ends import joined_ends
 from nutsbolts.physics.diagram.line.parallel_edges import parallel_edges
 from nutsbolts.physics.diagram.line.polynomial_merging import polynomial_merging
 from nutsbolts.physics.diagram.literal.features import literal_features
@@ -48,17 +51,21 @@ LEARNED = "learned"
 
 
 def add_line(stage: Stage, full: bool) -> None:
+    trained = _line_networks()
+    stage.proposer(joined_ends, scope="line", version=trained)
     stage.proposer(polynomial_merging)
     for straight in (parallel_edges, boundary_grouping, hough):
         stage.proposer(straight, scope="line")
-    stage.judge(marked_cnn.marked_cnn, batch=True, version=network_version(marked_cnn.WEIGHTS))
-    stage.learner(line_features, batch=True, name=LEARNED)
+    stage.judge(marked_cnn.marked_cnn, batch=True, version=trained)
+    stage.judge(heat_judge, batch=True, version=trained)
+    stage.learner(line_features, batch=True, name=LEARNED, version=trained)
 
 
 def add_corner(stage: Stage) -> None:
+    stage.proposer(heat_corners, version=_line_networks())
     stage.proposer(line_intersections)
     stage.proposer(harris)
-    stage.learner(corner_features, batch=True, name=LEARNED)
+    stage.learner(corner_features, batch=True, name=LEARNED, version=_line_networks())
 
 
 def add_text(stage: Stage) -> None:
@@ -112,6 +119,10 @@ def add_literal(stage: Stage) -> None:
     stage.learner(literal_features, batch=True, name=LEARNED)
 
 
+def _line_networks() -> str:
+    return "+".join(map(network_version, (heat.WEIGHTS, marked_cnn.WEIGHTS)))
+
+
 def _add_detector(stage: Stage, propose: Callable[..., Any], *other_networks: str) -> None:
-    version = "+".join(map(network_version, (detector.WEIGHTS, *other_networks)))
+    version = "+".join(map(network_version, (detector.WEIGHTS, detector.HELD_OUT, *other_networks)))
     stage.proposer(propose, name=DETECTOR, version=version, held_out=partial(propose, held_out=True))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from nutsbolts.physics.diagram.corner.harris import cornerness
+from nutsbolts.physics.diagram.corner.heat_features import heat_columns
 from nutsbolts.physics.diagram.figure import Figure
 from nutsbolts.physics.diagram.line.edges import MARGIN
 from nutsbolts.physics.diagram.line.layers import shade
@@ -23,7 +24,7 @@ _FAR = 50.0
 def corner_features(
     figure: Figure, candidates: Candidates[Element], line: Candidates[Element]
 ) -> list[dict[str, float]]:
-    """The lines that pass through each candidate, the ink round it, and the candidates near it."""
+    """The lines that pass through each candidate, the ink and heat round it, and the candidates near it."""
     lines = straight(line)
     segments, support = (
         Segments(each.points for each in lines),
@@ -31,12 +32,14 @@ def corner_features(
     )
     places = np.array([complex(*corner.points[0]) for corner in candidates])
     own = np.array([candidates.support(corner) for corner in candidates])
+    columns = heat_columns(figure, candidates, lines)
     rows = []
     for i, corner in enumerate(candidates):
         at = corner.points[0]
         apart = abs(places - places[i])
         apart[i] = _FAR
         features = _pixels(figure, at) | _meeting(segments, support, at)
+        features |= {name: values[i] for name, values in columns.items()}
         features["support"] = own[i]
         features["to_corner"] = apart.min()
         features["to_better_corner"] = apart[own > own[i]].min(initial=_FAR)

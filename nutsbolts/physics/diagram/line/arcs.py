@@ -29,6 +29,7 @@ _MOST_ARCS = 20
 _NEAR = 2.0
 _SAME_STROKE = 6.0
 _PASSES = 2
+_PATH_STEPS = 16
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,14 @@ def arc_through(points: NDArray[np.float64]) -> Arc:
     steps = (np.diff(angles) + math.pi) % math.tau - math.pi
     sweep = float(steps.sum())
     return Arc(center, radius, float(angles[0 if sweep > 0 else -1]), min(abs(sweep), math.tau))
+
+
+def path_of(line: Element) -> list[Point]:
+    """The ends of a line, or evenly spaced points along an arc."""
+    if line.kind == "line":
+        return list(line.points)
+    arc = arc_through(np.array(line.points))
+    return [arc.at(step / _PATH_STEPS) for step in range(_PATH_STEPS + 1)]
 
 
 def traced_arcs(figure: Figure, pieces: Iterable[Chain]) -> list[Arc]:

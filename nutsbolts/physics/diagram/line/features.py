@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 
 from nutsbolts.physics.diagram.figure import Figure, per_figure
 from nutsbolts.physics.diagram.line.arcs import arc_through
+from nutsbolts.physics.diagram.line.heat_judge import line_evidence, wholeness
 from nutsbolts.physics.diagram.line.layers import Plane, marks, shade
+from nutsbolts.physics.diagram.line.marked_cnn import marked_cnn
+from nutsbolts.physics.diagram.line.rivals import leads
 from nutsbolts.physics.diagram.line.section import REACH, section
 from nutsbolts.physics.diagram.line.segments import Numbers, Segments
 from nutsbolts.physics.diagram.line.strips import fan, runs, strip
@@ -27,9 +30,16 @@ _INK_LEVEL = 60
 
 
 def line_features(figure: Figure, candidates: Candidates[Element]) -> list[dict[str, float]]:
-    """Each candidate's shape, the stroke under it, and how it lies among the others."""
+    """Each candidate's shape, the stroke and the heat under it, and how it lies among the others."""
     chords = Segments(each.points for each in candidates)
     support = np.array([candidates.support(each) for each in candidates])
+    evidence = line_evidence(figure, *chords.ends.T)
+    beliefs = {
+        "support": support,
+        "heat": wholeness(evidence),
+        "cnn": np.array(marked_cnn(figure, candidates)),
+    }
+    columns = {f"heat_{name}": values for name, values in evidence.items()} | leads(chords, beliefs)
     rows = []
     for i, each in enumerate(candidates):
         others = support * (np.arange(len(support)) != i)
@@ -41,6 +51,7 @@ def line_features(figure: Figure, candidates: Candidates[Element]) -> list[dict[
             "blot_size": _blot_size(figure, each),
             **_stroke(figure, each),
             **_company(each, chords, others),
+            **{name: values[i] for name, values in columns.items()},
         }
         rows.append({name: float(value) for name, value in features.items()})
     return rows
