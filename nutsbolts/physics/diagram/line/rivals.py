@@ -33,10 +33,10 @@ def leads(chords: Segments, beliefs: Mapping[str, Numbers]) -> dict[str, Numbers
     }
     np.fill_diagonal(sorts["twin"], False)
     return {
-        f"{name}_lead_{sort}": belief - (belief * rivals).max(axis=1)
+        f"{name}_lead_{sort}": belief - (belief * rivals).max(axis=1, initial=0)
         for name, belief in beliefs.items()
         for sort, rivals in sorts.items()
     } | {
-        f"{name}_of_twins": np.maximum(belief, (belief * sorts["twin"]).max(axis=1))
+        f"{name}_of_twins": np.maximum(belief, (belief * sorts["twin"]).max(axis=1, initial=0))
         for name, belief in beliefs.items()
     }
