@@ -23,6 +23,7 @@ WAYS = np.array([1, 1j, -1, -1j])
 MAPS = ENDS.stop
 CELL = 2  # pixels
 MARGIN = 16  # pixels of paper round the figure
+RIM = 4  # cells at the edge of a map, on which the network is not trained
 
 _STEM = 12
 _WIDTHS = 24, 40, 56
@@ -73,7 +74,7 @@ def heat(figure: Figure) -> Plane:
     network = figure.network if isinstance(figure, MappedFigure) else _cached(network_file(WEIGHTS))
     with torch.inference_mode():
         logits = network(torch.from_numpy(paper - picture)[None])
-        return np.ascontiguousarray(logits[0].sigmoid().numpy())
+        return nn.functional.pad(logits[0, :, RIM:-RIM, RIM:-RIM].sigmoid(), [RIM] * 4).contiguous().numpy()
 
 
 def on_paper(figure: Figure) -> tuple[Pixels, Plane]:

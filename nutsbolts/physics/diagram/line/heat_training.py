@@ -20,8 +20,7 @@ from nutsbolts.physics.scene import Scene
 FIGURES = 1500
 STEPS = 5000
 _BATCH = 8
-_CROP = 64  # cells, as are the next four
-_RIM = 4  # What lies here may be cut short, so it doesn't count.
+_CROP = 64  # cells, as are the next three
 _JITTER = 20
 _SPOT_SIGMA = 1.3
 _SPOT_REACH = 4
@@ -58,7 +57,8 @@ def train_heat(training: Training) -> None:
     def compared(network: heat.HeatNet, chosen: list[_Sheet]) -> tuple[Tensor, Tensor]:
         crops = zip(*(_crop(sheet, rng) for sheet in chosen), strict=True)
         pictures, maps = (torch.from_numpy(np.stack(part)).to(training.device) for part in crops)
-        return network(pictures)[..., _RIM:-_RIM, _RIM:-_RIM], maps[..., _RIM:-_RIM, _RIM:-_RIM] / 255
+        inner = slice(heat.RIM, -heat.RIM)  # What lies outside may be cut short.
+        return network(pictures)[..., inner, inner], maps[..., inner, inner] / 255
 
     def loss(network: heat.HeatNet) -> Tensor:
         logits, truth = compared(network, [sheets[i] for i in rng.integers(kept, len(sheets), size=_BATCH)])

@@ -28,11 +28,11 @@ def box(ink=(0, 0, 0), paper=(255, 255, 255)):
 
 
 def test_true_maps_are_read_back_where_they_were_drawn():
-    scene = Scene((200, 200), lines=(Element("line", ((30.6, 41.3), (150, 41.3))),), corners=())
+    scene = Scene((200, 200), lines=(Element("line", ((30.6, 41.3), (150.7, 41.3))),), corners=())
     maps = true_maps(scene, (120, 120)).astype(np.float32) / 255
     rightward, downward, leftward, upward = (peaks(plane, 0.5, 9)[0] for plane in maps[heat.ENDS])
     assert rightward == pytest.approx([30.6 + 41.3j], abs=0.8)
-    assert leftward == pytest.approx([150 + 41.3j], abs=0.8)
+    assert leftward == pytest.approx([150.7 + 41.3j], abs=0.8)
     assert len(downward) == len(upward) == 0
     on, off, outside = read(maps[heat.LINE], np.array([90 + 41.3j, 90 + 50j, -900j]))
     assert on > 0.6
