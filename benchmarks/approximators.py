@@ -26,6 +26,7 @@ from nutsbolts.solver.pipeline.polling import poll_item
 from nutsbolts.solver.pipeline.scores import Score
 
 THRESHOLD = 0.4
+TIME_EVERY = 6
 ABLATED = ("text", "object", "high_level", "label")
 
 
@@ -43,9 +44,7 @@ def time_approximators(pipeline: Blueprint) -> Counter:
         return call
 
     for stage, voter in pipeline.voters():
-        key = stage, voter.name
-        held_out = voter.held_out and timed(voter.held_out, key)
-        timed_voter = replace(voter, function=timed(voter.function, key), held_out=held_out)
+        timed_voter = replace(voter, function=timed(voter.function, (stage, voter.name)))
         pipeline.stages[stage].approximators[voter.name] = timed_voter
     return seconds
 
@@ -72,8 +71,13 @@ def judged_f1(pipeline: Blueprint, evidence: Evidence, stage: str, without: str 
 
 def main(folder: Path) -> None:
     pipeline, default = diagram_pipeline("full"), diagram_pipeline()
-    seconds, polls, labels = time_approximators(pipeline), {}, {}
-    for path in sorted(path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES):
+    paths = sorted(path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES)
+    timed, sample, polls, labels = pipeline.copy(), paths[::TIME_EVERY], {}, {}
+    seconds = time_approximators(timed)
+    poll_item(pipeline, pipeline.load(paths[0]), fitting=False)  # Loads the networks.
+    for path in sample:
+        poll_item(timed, pipeline.load(path), fitting=False)
+    for path in paths:
         figure = pipeline.load(path)
         polls[path.name] = poll_item(pipeline, figure, fitting=True)
         labels[path.name] = as_labels(pipeline, load_labels(path.with_suffix(".json"), figure))
@@ -85,7 +89,7 @@ def main(folder: Path) -> None:
         if stage in ABLATED and voter.name not in (LEARNED, "proximity"):
             lost = f"{whole[stage] - judged_f1(pipeline, evidence, stage, voter.name):+.3f}"
         profile = "" if voter.name in default.stages[stage].approximators else "full"
-        cost = 1000 * seconds[stage, voter.name] / len(polls)
+        cost = 1000 * seconds[stage, voter.name] / len(sample)
         print(f"| {stage} | `{voter.name}` | {profile} | {cost:.0f} | {lost} |", flush=True)
 
 

@@ -53,7 +53,7 @@ def diagram_pipeline(profile: str = "default") -> Pipeline:
         support=_led_by_detector,
         plausible=_PLAUSIBLE,
     )
-    stages.add_text(text)
+    stages.add_text(text, full)
 
     body, high_level = (
         pipeline.stage(

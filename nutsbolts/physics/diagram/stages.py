@@ -68,10 +68,11 @@ def add_corner(stage: Stage) -> None:
     stage.learner(corner_features, batch=True, name=LEARNED, version=_line_networks())
 
 
-def add_text(stage: Stage) -> None:
+def add_text(stage: Stage, full: bool) -> None:
     _add_detector(stage, detected.texts, reader.WEIGHTS)
     stage.proposer(components, version=network_version(reader.WEIGHTS))
-    stage.proposer(partial(tesseract, program=find_tesseract()), name="tesseract")
+    if full:
+        stage.proposer(partial(tesseract, program=find_tesseract()), name="tesseract")
     stage.judge(localiser.localiser, batch=True, version=network_version(localiser.WEIGHTS))
     stage.judge(plausible_label, batch=True)
     stage.learner(text_features, batch=True, name=LEARNED)
@@ -82,13 +83,13 @@ def add_object(stage: Stage, full: bool) -> None:
     _add_detector(stage, detected.bodies)
     stage.proposer(perceptual_grouping)
     stage.proposer(block, scope="block")
-    stage.proposer(round_bodies, scope="ball")
     if full:
+        stage.proposer(round_bodies, scope="ball")
         for search in (selective_search, global_local_search, edge_boxes):
             stage.proposer(search)
         for classifier in (window_classification, cascaded_ranking, part_based):
             stage.proposer(classifier, version=trained)
-    stage.judge(objectness, batch=True)
+        stage.judge(objectness, batch=True)
     stage.judge(shape_moments, batch=True, version=trained)
     stage.learner(body_features, batch=True, name=LEARNED)
 
