@@ -43,7 +43,7 @@ class Blueprint:
         *,
         name: str = "pipeline",
         suffixes: Collection[str] | None = None,
-        load_labels: Callable[[Path, Any], Mapping[str, Any]] | None = None,
+        load_labels: Callable[[Path, Any], Mapping[str, Any] | None] | None = None,
         score: Function | None = None,
         draw: Function | None = None,
     ) -> None:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from nutsbolts.solver.pipeline.blueprint import Blueprint
-from nutsbolts.solver.pipeline.evidence import gather
+from nutsbolts.solver.pipeline.evidence import Evidence, gather
 from nutsbolts.solver.pipeline.items import Items, LabelsByStage, keyed, labels_by_key
 from nutsbolts.solver.pipeline.learners import fit_learners
 from nutsbolts.solver.pipeline.learning import learn, mode_named
@@ -60,7 +60,7 @@ class Pipeline(Blueprint):
         if not sources:
             raise ValueError("there are no items to fit")
         known = labels_by_key(self, sources, labels or {})
-        numbered, shards = [(str(i), key) for i, key in enumerate(sources)], []
+        numbered, shards = [(str(i), key) for i, key in enumerate(sources)], list[Evidence]()
         for first in range(0, len(numbered), _SHARD_SIZE):
             shard = numbered[first : first + _SHARD_SIZE]
             polls = {i: poll_item(self, self.load(sources[key]), fitting=True) for i, key in shard}

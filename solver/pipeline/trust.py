@@ -73,7 +73,7 @@ class Voices:
         correlation = (products / pairs - sums * sums.T / pairs**2) / (np.sqrt(spread * spread.T) + _TINY)
         varies = np.diag(spread) > 1e-6
         echo = ((correlation - _ECHO_FROM) / (1 - _ECHO_FROM)).clip(0, 1) * np.outer(varies, varies)
-        steady = (np.diag(pairs) > 0.5) * ~varies * np.where(proposes, _TIE_BREAK, 1.0)
+        steady = np.where(varies | (np.diag(pairs) < 0.5), 0.0, np.where(proposes, _TIE_BREAK, 1.0))
         return cls(varies / echo.sum(axis=1).clip(1), steady, proposes)
 
     @property
