@@ -64,7 +64,8 @@ def turned(sample: Sample, rng: Generator) -> Sample:
     if rng.random() < _CHANCE["transpose"]:
         sample = _warped(sample, np.array([[0.0, 1.0], [1.0, 0.0]]))
     if rng.random() < _CHANCE["tilt"]:
-        sample = _warped(sample, cv2.getRotationMatrix2D((0, 0), rng.uniform(-1, 1) * _MOST_TILT, 1)[:, :2])
+        rotation = cv2.getRotationMatrix2D((0, 0), rng.uniform(-1, 1) * _MOST_TILT, 1)
+        sample = _warped(sample, rotation[:, :2].astype(float))
     return sample
 
 
@@ -155,7 +156,7 @@ def _moved(
     for element in elements:
         points = np.array(element.points) @ matrix.T + shift
         if element.kind in ("object", "text"):
-            reach = np.abs(matrix * np.subtract(*element.points)) / 2
+            reach = np.abs(matrix * np.ptp(element.points, axis=0)) / 2
             half = (reach.sum(axis=1) + np.hypot(*reach.T)) / 2
             points = points.mean(axis=0) + [-half, half]
         moved.append(replace(element, points=points.tolist(), radius=element.radius * scale))

@@ -32,7 +32,7 @@ def content_box(image: Pixels) -> tuple[int, int, int, int]:
     """The left, top, right and bottom of all that differs from the paper."""
     paper = paper_colour(image).astype(float)
     blank = cv2.inRange(cv2.blur(image, (3, 3)), paper - _INK_CONTRAST, paper + _INK_CONTRAST)
-    left, top, width, height = cv2.boundingRect(~blank)
+    left, top, width, height = cv2.boundingRect(cv2.bitwise_not(blank))
     return (left, top, left + width, top + height) if width else (0, 0, image.shape[1], image.shape[0])
 
 

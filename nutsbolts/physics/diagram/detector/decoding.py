@@ -1,6 +1,6 @@
 """From a picture to scored elements."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,20 +11,28 @@ from nutsbolts.physics.diagram.detector.canvas import AREA, canvas_shape, conten
 from nutsbolts.physics.diagram.detector.families import FAMILIES, Family
 from nutsbolts.physics.diagram.detector.network import Detector, Maps, Verdict, peaks
 from nutsbolts.physics.diagram.detector.outlines import element_of
+from nutsbolts.physics.diagram.detector.trunk import STRIDE, Features
 from nutsbolts.physics.diagram.figure import Pixels
 from nutsbolts.physics.scene import DIRECTED, Element
 
-LEAST_SCORE = 0.08
-VIEWS = ((1.0, False), (1.0, True), (1.6, False))
+LEAST_SCORE = 0.02
+VIEWS = ((1.0, True), (1.6, False), (0.65, True))
 """The area of each input, as a multiple of the usual, and whether it is mirrored."""
 
 _MARGIN = 8
-_LEAST_HEAT = 0.15
+_LEAST_HEAT = 0.07
 _MOST_SEEDS = 150  # of one family in one view
 _MOST_OUTLINES = 60  # of one family
 _ROUNDS = 2
 _SAME_GUESS = 0.4
 _SAME_THING = 1.0
+
+# A score's logit, with weights tuned on out-of-fold detections.
+_BIAS = 0.75
+_PER_VERDICT = 0.78
+_PER_HEAT = 1.2
+_PER_RIVALRY = -1.8
+_HEAT_FLOOR = 0.02
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,14 @@ class View:
     def outward(self, family: Family, outlines: Tensor) -> Tensor:
         return self._clockwise(family, (outlines - self.shift) / self.scale)
 
+    def heat_on(self, family: Family, outlines: Tensor) -> Tensor:
+        """The heat of each of the family's kinds, (n, places, kinds), on outlines in the picture's pixels."""
+        heat = self.maps.heat[..., family.first : family.first + len(family.kinds)].sigmoid()
+        images = outlines.new_zeros(len(outlines), dtype=torch.long)
+        return Features(heat.permute(0, 3, 1, 2), STRIDE).at(
+            images, family.core(self.inward(family, outlines))
+        )
+
     def _clockwise(self, family: Family, outlines: Tensor) -> Tensor:
         return outlines[:, family.mirrored] if self.scale[0] < 0 else outlines
 
@@ -48,34 +64,42 @@ class View:
 @torch.inference_mode()
 def detect(detector: Detector, image: Pixels) -> dict[Element, float]:
     """Elements and texts in the image's pixels, each with the probability that it is right, best first."""
-    device = next(detector.parameters()).device
-    views = [_view(detector, image, area * AREA, mirrored, device) for area, mirrored in VIEWS]
-    return decode(detector, views)
+    views = [_view(detector, image, area * AREA, mirrored) for area, mirrored in VIEWS]
+    found = [pair for family in FAMILIES for pair in _found(detector, family, views)]
+    return dict(sorted(found, key=lambda pair: -pair[1]))
 
 
-def decode(detector: Detector, views: Sequence[View]) -> dict[Element, float]:
-    found: dict[Element, float] = {}
-    first = views[0]
-    for family, refiner in zip(FAMILIES, detector.refiners, strict=True):
-        guesses, heats = zip(*(_guesses(detector, family, view) for view in views), strict=True)
-        outlines = first.inward(family, torch.cat(guesses))
-        outlines = outlines[_leaders(family, outlines, torch.cat(heats), _SAME_GUESS)[:_MOST_OUTLINES]]
-        if not len(outlines):
-            continue
-        for _ in range(_ROUNDS):
-            outlines = _verdict(refiner, family, views, outlines).outlines
-        verdict = _verdict(refiner, family, views, outlines)
+def _found(detector: Detector, family: Family, views: Sequence[View]) -> Iterator[tuple[Element, float]]:
+    guesses, heats = zip(*(_guesses(detector, family, view) for view in views), strict=True)
+    outlines = views[0].inward(family, torch.cat(guesses))
+    outlines = outlines[_leaders(family, outlines, torch.cat(heats), _SAME_GUESS)[:_MOST_OUTLINES]]
+    if not len(outlines):
+        return
+    for _ in range(_ROUNDS):
+        verdict = _verdict(detector.refiners[FAMILIES.index(family)], family, views, outlines)
         outlines = verdict.outlines
-        for kind, scores in zip(family.kinds, verdict.kinds.sigmoid().T, strict=True):
-            for i in _leaders(family, outlines, scores, _SAME_THING):
-                points = first.outward(family, outlines[i, None])[0]
-                if kind in DIRECTED and verdict.backwards[i] > 0:
-                    points = points.flip(0)
-                found[element_of(kind, points.cpu().numpy())] = float(scores[i])
-    return dict(sorted(found.items(), key=lambda item: -item[1]))
+    in_picture = views[0].outward(family, outlines)
+    heat = torch.stack([view.heat_on(family, in_picture) for view in views]).mean(0)
+    evidence = _BIAS + _PER_VERDICT * verdict.kinds + _PER_HEAT * (heat + _HEAT_FLOOR).log().mean(1)
+    for kind, logits in zip(family.kinds, evidence.T, strict=True):
+        for i, score in _distinct(family, outlines, logits):
+            points = in_picture[i].flip(0) if kind in DIRECTED and verdict.backwards[i] > 0 else in_picture[i]
+            yield element_of(kind, points.cpu().numpy()), score
 
 
-def _view(detector: Detector, image: Pixels, area: float, mirrored: bool, device: torch.device) -> View:
+def _distinct(family: Family, outlines: Tensor, logits: Tensor) -> list[tuple[int, float]]:
+    """Indices and scores, without duplicates. One that holds or lies in a better one scores less."""
+    kept = _leaders(family, outlines, logits.sigmoid(), _SAME_THING)
+    if not kept:
+        return []
+    outlines, logits = outlines[kept], logits[kept]
+    covered = family.covered(outlines[:, None], outlines[None])
+    rivalry = (torch.maximum(covered, covered.T) * logits.sigmoid()).tril(-1).amax(1)
+    scores = (logits + _PER_RIVALRY * rivalry).sigmoid().tolist()
+    return [(i, score) for i, score in zip(kept, scores, strict=True) if score >= LEAST_SCORE]
+
+
+def _view(detector: Detector, image: Pixels, area: float, mirrored: bool) -> View:
     left, top, right, bottom = content_box(image)
     size = np.array([right - left, bottom - top])
     height, width = canvas_shape(size[0] / size[1], area)
@@ -89,7 +113,7 @@ def _view(detector: Detector, image: Pixels, area: float, mirrored: bool, device
     shift = (x, y) - scale * (left, top)
     if mirrored:
         canvas, scale[0], shift[0] = canvas[:, ::-1].copy(), -scale[0], width - shift[0]
-    maps = detector(torch.from_numpy(canvas[None]).to(device))
+    maps = detector(torch.from_numpy(canvas[None]).to(detector.heat.weight.device))
     return View(maps, maps.heat.new_tensor(scale), maps.heat.new_tensor(shift))
 
 

@@ -121,7 +121,8 @@ class Segments(Family):
     def covered(self, outlines: Tensor, by: Tensor) -> Tensor:
         offsets, span = self.core(outlines) - by[..., :1, :], by[..., 3:, :] - by[..., :1, :]
         shares = (offsets * span).sum(-1, keepdim=True) / span.square().sum(-1, keepdim=True).clamp(min=1)
-        return ((offsets - shares.clamp(0, 1) * span).norm(dim=-1) < _NEAR / 2).float().mean(-1)
+        apart: Tensor = (offsets - shares.clamp(0, 1) * span).norm(dim=-1)
+        return (apart < _NEAR / 2).float().mean(-1)
 
 
 class Boxes(Family):

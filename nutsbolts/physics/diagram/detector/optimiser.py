@@ -33,12 +33,18 @@ class WhitenedMomentum:
         gradient, self._weight.grad = _rows(self._weight.grad), None
         ahead = gradient.lerp_(self._momentum.lerp_(gradient, 1 - _MOMENTUM), _MOMENTUM)
         if self._steps < _RENEWAL or self._steps % _RENEWAL == 0:
-            values, vectors = torch.linalg.eigh(self._gram.addmm_(ahead, ahead.T, beta=_GRAM_MEMORY))
-            self._whitening = vectors * (values / (values[-1] + _TINY) + _DAMPING).rsqrt() @ vectors.T
+            self._whitening = _inverse_root(self._gram.addmm_(ahead, ahead.T, beta=_GRAM_MEMORY))
         self._steps += 1
         update = self._whitening @ ahead
         size = rate * _ADAM_STEP * update.numel() ** 0.5 / (float(update.norm()) + _TINY)
         _rows(self._weight).mul_(1 - rate * decay).sub_(update, alpha=size)
+
+
+def _inverse_root(gram: Tensor) -> Tensor:
+    """Damped, and up to scale. In single precision the rows of dead units can make the solver give NaN."""
+    values, vectors = torch.linalg.eigh(gram.double())
+    root: Tensor = vectors * (values / (values[-1] + _TINY) + _DAMPING).rsqrt() @ vectors.T
+    return root.to(gram)
 
 
 def _rows(weight: Tensor) -> Tensor:

@@ -22,13 +22,14 @@ from nutsbolts.physics.diagram.detector.held_out import assign_folds, write_held
 from nutsbolts.physics.diagram.detector.network import Detector, save_detector
 from nutsbolts.physics.diagram.figure import Figure
 from nutsbolts.physics.diagram.networks import Example, Training
+from nutsbolts.physics.scene import Element
 
 PHASES = {
     "first": Schedule(steps=1150, rate=2e-3, false_peaks=0),
     "generated": Schedule(steps=2400, rate=2e-3),
     "fold0": Schedule(steps=600, rate=1.5e-3, cooling=0.8),
     "fold1": Schedule(steps=600, rate=1.5e-3, cooling=0.8),
-    "final": Schedule(steps=2000, rate=1.5e-3, cooling=0.8),
+    "final": Schedule(steps=1900, rate=1.5e-3, cooling=0.8),
 }
 _FOLDS = 2
 _REAL_SHARE = 0.5
@@ -50,7 +51,8 @@ def train(training: Training, resnet: Callable[[], Path] | None = pretrained_res
     run_phase(start, "generated", [], training)
 
     folds = assign_folds([image for image, _ in training.labelled], _FOLDS)
-    final, held_out = deepcopy(start), {}
+    final = deepcopy(start)
+    held_out: dict[str, dict[Element, float]] = {}
     for fold in range(_FOLDS):
         tuned = deepcopy(start)
         seen = [example for example, own in zip(training.labelled, folds, strict=True) if own != fold]
@@ -61,7 +63,8 @@ def train(training: Training, resnet: Callable[[], Path] | None = pretrained_res
         held_out |= {figure.digest: detect(tuned, figure.rgb) for figure in unseen}
         blend(final, tuned, 1 / (fold + 1))
 
-    run_phase(final, "final", training.labelled, training)
+    # The extra figures are less like mechanics problems, so they are shown half as often.
+    run_phase(final, "final", [*training.labelled, *training.labelled, *training.extra], training)
     training.out.mkdir(parents=True, exist_ok=True)
     save_detector(final, training.out / WEIGHTS)
     write_held_out(training.out / HELD_OUT, held_out)

@@ -40,7 +40,7 @@ class Conv3x3(nn.Conv2d):
             and self.stride[0] == 1
             and self.in_channels >= _WORTHWHILE_CHANNELS
         ):
-            output: Tensor = _Winograd.apply(input, self.weight)
+            output: Tensor = _Winograd.apply(input, self.weight)  # type: ignore[no-untyped-call]
             return output
         return super().forward(input)
 
