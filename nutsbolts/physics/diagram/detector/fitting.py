@@ -31,6 +31,7 @@ class Schedule:
     rate: float
     cooling: float = 0.0
     false_peaks: int = 16
+    real_share: float = 0.5
 
     def rate_at(self, step: int) -> float:
         return self.rate * min(step / _WARM_UP, 1, (self.steps - step + 1) / (self.cooling * self.steps + 1))

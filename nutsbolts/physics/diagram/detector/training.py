@@ -1,7 +1,8 @@
 """The recipe for the bundled detector.
 
 It learns from generated scenes first. Two copies are then tuned, each without one fold of the labelled
-figures, and record what they find in that fold. Their mean is tuned on all the figures.
+figures, and record what they find in that fold. Their mean is tuned on all the figures, and then
+for longer among more generated scenes.
 """
 
 from collections.abc import Callable, Sequence
@@ -30,9 +31,9 @@ PHASES = {
     "fold0": Schedule(steps=600, rate=1.5e-3, cooling=0.8),
     "fold1": Schedule(steps=600, rate=1.5e-3, cooling=0.8),
     "final": Schedule(steps=1900, rate=1.5e-3, cooling=0.8),
+    "long": Schedule(steps=7000, rate=1.2e-3, cooling=0.7, real_share=0.3),
 }
 _FOLDS = 2
-_REAL_SHARE = 0.5
 _PRETRAINED_SPREAD = 0.06
 _SCENES_APART = 100_000
 
@@ -64,7 +65,9 @@ def train(training: Training, resnet: Callable[[], Path] | None = pretrained_res
         blend(final, tuned, 1 / (fold + 1))
 
     # The extra figures are less like mechanics problems, so they are shown half as often.
-    run_phase(final, "final", [*training.labelled, *training.labelled, *training.extra], training)
+    real = [*training.labelled, *training.labelled, *training.extra]
+    run_phase(final, "final", real, training)
+    run_phase(final, "long", real, training)
     training.out.mkdir(parents=True, exist_ok=True)
     save_detector(final, training.out / WEIGHTS)
     write_held_out(training.out / HELD_OUT, held_out)
@@ -86,16 +89,18 @@ def new_detector(resnet: Path | None, seed: int) -> Detector:
 
 def run_phase(detector: Detector, phase: str, real: Sequence[Example], training: Training) -> None:
     """Train on generated scenes that no other phase sees, mixed with any real figures."""
-    number = list(PHASES).index(phase)
+    number, schedule = list(PHASES).index(phase), PHASES[phase]
     rng = np.random.default_rng([training.seed, number])
     drawn = generated_samples(training.generated, number * _SCENES_APART, rng)
     shuffled = shuffled_samples([sample_of(example) for example in real], rng)
     fit(
         detector,
         batches(
-            lambda: next(shuffled if real and rng.random() < _REAL_SHARE else drawn), rng, training.device
+            lambda: next(shuffled if real and rng.random() < schedule.real_share else drawn),
+            rng,
+            training.device,
         ),
-        replace(PHASES[phase], steps=max(1, round(PHASES[phase].steps * training.effort))),
+        replace(schedule, steps=max(1, round(schedule.steps * training.effort))),
         torch.Generator().manual_seed(int(rng.integers(2**32))),
         lambda name, value, step: training.log(f"detector/{phase}/{name}", value, step),
     )

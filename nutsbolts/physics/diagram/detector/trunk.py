@@ -94,12 +94,23 @@ class Trunk(nn.Module):
     def forward(self, images: Tensor) -> tuple[Features, Features, Features]:
         """Fine, middle and coarse features of RGB bytes (images, height, width, 3)."""
         x = (images - torch.tensor(_IMAGENET_MEAN, device=images.device)) / _IMAGENET_SPREAD
-        stages = self.resnet(x.permute(0, 3, 1, 2))
+        with torch.autocast(x.device.type, torch.bfloat16, self.training and _has_bfloat16(x.device)):
+            fine, middle, coarse = (cells.float() for cells in self._pyramid(x.permute(0, 3, 1, 2)))
+        return Features(fine, STRIDE), Features(middle, 2 * STRIDE), Features(coarse, 4 * STRIDE)
+
+    def _pyramid(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        stages = self.resnet(x)
         fine, middle, coarse = (across(stage) for across, stage in zip(self.across, stages, strict=True))
         coarse = self.coarse(_merged(coarse, self.context(coarse.relu())))
         middle = self.middle(_merged(middle, self.down[1](coarse)))
-        fine = self.fine(_merged(fine, self.down[0](middle)))
-        return Features(fine, STRIDE), Features(middle, 2 * STRIDE), Features(coarse, 4 * STRIDE)
+        return self.fine(_merged(fine, self.down[0](middle))), middle, coarse
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """In hardware: where it is emulated, it is slower than single precision."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 def _projection(inputs: int, outputs: int, stride: int = 1) -> nn.Module:

@@ -37,6 +37,7 @@ class Conv3x3(nn.Conv2d):
         if (
             self.training
             and input.is_cpu
+            and not torch.is_autocast_enabled("cpu")
             and self.stride[0] == 1
             and self.in_channels >= _WORTHWHILE_CHANNELS
         ):
