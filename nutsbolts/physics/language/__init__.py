@@ -1,0 +1,1 @@
+"""The typed first-order language that problems are parsed into."""

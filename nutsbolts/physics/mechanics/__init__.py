@@ -1,0 +1,1 @@
+"""Answering from statements, by laws that are data."""

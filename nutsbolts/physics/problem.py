@@ -1,0 +1,14 @@
+"""A problem, as a solver may see it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`text` is as its author typed it. `choices` are the letters and texts of any options."""
+
+    text: str
+    figures: tuple[Path, ...] = ()
+    choices: tuple[tuple[str, str], ...] = ()
+    id: str = ""
