@@ -5,7 +5,8 @@ import re
 from nutsbolts.physics.text.quantities.units import read_unit
 
 _IN_G = re.compile(
-    r"\b(?:(?:multiples?|units|fraction) of|how many|number of|in) (?:g|g'?s)\b(?![/·^_])|\bin terms of g[.?,]",
+    r"\b(?:(?:multiples?|units|fraction) of|how many|number of|in) (?:g|g'?s)\b(?![/·^_])"
+    r"|\bin terms of g[.?,]",
     re.IGNORECASE,
 )
 _PERCENT = re.compile(r"\b(?:what|as an?|in|the) percent(?:age)?\b|\bin %", re.IGNORECASE)

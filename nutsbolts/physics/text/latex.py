@@ -15,10 +15,13 @@ _LAYOUT = re.compile(
 )
 _OPTIONAL = re.compile(r"(\\(?:SI|si|qty|num|part|question|\\))\[[^]]{0,80}]")
 _THOUSANDS = re.compile(r"(?<=\d)\\,(?=\d{3}(?!\d))")
-_ATOM = re.compile(r"(?:[\d.]+|√?[^\W\d]\w*'?|√[\d.]+|√?\([^()]*\))(?:\^-?\d+)?")
+_ATOM = re.compile(r"(?:[\d.]+|√?[^\W\d](?:_\w+)?'?|√[\d.]+|√?\([^()]*\))(?:\^-?\d+)?")
 _SCRIPT = re.compile(r"[-+]?[\d.]+|[^\W\d]")
 
-_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi omega"
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau phi chi psi "
+    "omega"
+)
 _SIGNS = {
     "×": "times", "·": "cdot bullet cdotp", "/": "div", "°": "circ degree textdegree", "'": "prime",
     "±": "pm", "≈": "approx simeq sim", "≤": "le leq", "≥": "ge geq", "≠": "ne neq", "∞": "infty",

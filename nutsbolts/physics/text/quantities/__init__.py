@@ -1,4 +1,4 @@
-"""The amounts that a plain text mentions. Each finder is a proposer of its own, and their spans may overlap."""
+"""The amounts that a plain text mentions. Each finder is a proposer, and their spans may overlap."""
 
 from nutsbolts.physics.text.quantities.in_digits import bare_numbers, with_units
 from nutsbolts.physics.text.quantities.in_letters import symbols

@@ -35,7 +35,8 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _NOT_AN_AMOUNT = re.compile(
-    r"[^\W\d]|[°']|[.:]\d| (?:o'clock|[ap]\.m|[AP]M\b|[VKCAΩ]\b|marks?\b|points?[)\]]|pts\b|significant|decimal)"
+    r"[^\W\d]|[°']|[.:]\d| (?:o'clock|[ap]\.m|[AP]M\b|[VKCAΩ]\b"
+    r"|marks?\b|points?[)\]]|pts\b|significant|decimal)"
 )
 _VARIABLE_AFTER = re.compile(r" [b-zα-ω]\b(?!-)")
 _YEAR = re.compile(r"1[5-9]\d\d|20[0-3]\d")

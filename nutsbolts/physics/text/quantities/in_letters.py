@@ -14,8 +14,9 @@ _TERM = re.compile(
 _MEASURE = re.compile(
     r"\b(?:mass|weight|speed|velocit(?:y|ie)|acceleration|force|tension|length|height|distance|displacement"
     r"|radi(?:us|i)|diameter|width|depth|altitude|angle|time|interval|period|frequenc(?:y|ie)|constant|stiffness"
-    r"|coefficient|friction|energ(?:y|ie)|work|power|moment(?:um|a)|impulse|torque|inertia|amplitude|densit(?:y|ie)"
-    r"|area|volume|magnitude|amount|separation|extension|compression|rate|thrust|gravity|side|range|inclination)"
+    r"|coefficient|friction|energ(?:y|ie)|work|power|moment(?:um|a)|impulse|torque|inertia|amplitude"
+    r"|densit(?:y|ie)|area|volume|magnitude|amount|separation|extension|compression|rate|thrust|gravity|side"
+    r"|range|inclination)"
     rf"(?:e?s)?,?(?: (?:of|is|are|be|was|equal to|equals))? \(?(?:[\d./]{{0,5}}{NAME},? (?:and )?){{0,3}}$",
     re.IGNORECASE,
 )

@@ -13,7 +13,8 @@ _NAMED = re.compile(rf"(?<![\w/^·*])(?<!\d )({NAME}|KE|PE)\|? [=≈] $")
 _OPERAND = r"(?:[\d)îĵ\u0302]|(?<![A-Za-z'])[A-Za-zα-ω]|_\w{1,12})"
 _FUNCTION = r"(?:sin|cos|tan|exp|ln|log|sqrt)"
 _FORMULA_BEFORE = re.compile(
-    rf"(?:{_OPERAND}(?: ?[+*] ?| - |[-/·])[(\[]?|\^[-(]{{0,2}}|_|(?:\b{_FUNCTION}|√) ?[(\[]{{0,2}}|[\w)][(\[])$"
+    rf"(?:{_OPERAND}(?: ?[+*] ?| - |[-/·])[(\[]?|\^[-(]{{0,2}}|_"
+    rf"|(?:\b{_FUNCTION}|√) ?[(\[]{{0,2}}|[\w)][(\[])$"
 )
 _FORMULA_AFTER = re.compile(
     rf"[)\]]?(?: ?[+*] ?| - |[-/·])(?:[\d(√]|{_FUNCTION}|[A-Za-zα-ω](?![A-Za-z]|-[a-z]))"

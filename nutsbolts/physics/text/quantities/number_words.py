@@ -41,7 +41,8 @@ _NUMBER = re.compile(
 _TO_UNIT = re.compile(r"(?: of)? an? |[ -]")
 _AND_A_HALF = re.compile(r" and a half\b")
 _ENDS_PHRASE = re.compile(
-    r"[.,;?)]|$| (?:of|to|in|on|at|and|or|as|is|for|from|with|after|before|later|earlier|by|if|when|while|it|the)\b"
+    r"[.,;?)]|$| (?:of|to|in|on|at|and|or|as|is|for|from|with|after"
+    r"|before|later|earlier|by|if|when|while|it|the)\b"
 )
 _AFTER_AMOUNT = re.compile(r"\d [^ ]{1,16} $")
 _AMBIGUOUS_UNITS = re.compile(r"second|turn|rotation|minute|yard|foot|knot|slug|degree|atmosphere|meter|day")

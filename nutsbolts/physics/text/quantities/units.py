@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 _MAX_FACTORS = 6
 _AS_PINT_HAS_THEM = (
-    "m km cm mm μm nm pm fm kg g mg μg s ms μs ns min h N kN MN mN μN J kJ MJ GJ TJ mJ μJ W kW MW GW mW Pa kPa "
-    "MPa GPa Hz kHz MHz rad rev ft mi yd lbf hp cal kcal eV keV MeV GeV L mL atm psi u oz Btu"
+    "m km cm mm μm nm pm fm kg g mg μg s ms μs ns min h N kN MN mN μN J kJ MJ GJ TJ mJ μJ W kW MW GW mW "
+    "Pa kPa MPa GPa Hz kHz MHz rad rev ft mi yd lbf hp cal kcal eV keV MeV GeV L mL atm psi u oz Btu"
 )
 _ABBREVIATIONS = {unit: unit for unit in _AS_PINT_HAS_THEM.split()} | {
-    "Kg": "kg", "KG": "kg", "kgs": "kg", "gm": "g", "Km": "km", "KN": "kN", "KJ": "kJ", "KW": "kW", "kw": "kW",
-    "hr": "h", "hrs": "h", "mins": "min", "d": "day", "y": "year", "yr": "year", "yrs": "year", "in": "inch",
+    "Kg": "kg", "KG": "kg", "kgs": "kg", "gm": "g", "Km": "km", "KN": "kN", "KJ": "kJ", "KW": "kW",
+    "kw": "kW", "hr": "h", "hrs": "h", "mins": "min", "d": "day", "y": "year", "yr": "year", "yrs": "year",
+    "in": "inch", "ins": "inch", "um": "μm", "Mg": "Mg", "kip": "kip", "ksi": "ksi",
     "lb": "lbf", "lbs": "lbf", "lbm": "lb", "t": "metric_ton", "Cal": "kcal", "ml": "mL", "gal": "gallon",
     "AU": "astronomical_unit", "au": "astronomical_unit", "ly": "light_year", "amu": "u", "HP": "hp",
     "°": "degree", "%": "percent", "gs": "g_0", "g's": "g_0", "dyn": "dyne", "kgf": "kgf", "Å": "angstrom",
@@ -31,13 +32,14 @@ _METRIC = {
     "meter": "m", "metre": "m", "gram": "g", "second": "s", "newton": "N", "joule": "J", "watt": "W",
     "pascal": "Pa", "hertz": "Hz", "liter": "L", "litre": "L", "calorie": "cal",
 }  # fmt: skip
+_WORDS_AS_PINT_HAS_THEM = "day week month year inch slug knot ton gallon dyne erg acre degree rad"
 _WORDS = {
     **{prefix + word: short + unit for prefix, short in _PREFIXES.items() for word, unit in _METRIC.items()},
-    **{word: word for word in "day week month year inch slug knot ton gallon dyne erg acre degree".split()},
+    **{word: word for word in _WORDS_AS_PINT_HAS_THEM.split()},
     **dict.fromkeys(("rev", "revolution", "rotation", "turn"), "rev"),
     "sec": "s", "minute": "min", "hour": "h", "foot": "ft", "feet": "ft", "inches": "inch", "yard": "yd",
     "mile": "mi", "nautical mile": "nautical_mile", "pound": "lbf", "ounce": "oz", "tonne": "metric_ton",
-    "metric ton": "metric_ton", "metric tonne": "metric_ton", "horsepower": "hp", "radian": "rad", "rad": "rad",
+    "metric ton": "metric_ton", "metric tonne": "metric_ton", "horsepower": "hp", "radian": "rad",
     "deg": "degree", "percent": "percent", "per cent": "percent", "light year": "light_year", "kilo": "kg",
     "food calorie": "kcal", "astronomical unit": "astronomical_unit", "electron volt": "eV", "micron": "μm",
     "lb mass": "lb", "pound mass": "lb", "pound force": "lbf", "atmosphere": "atm", "century": "century",
