@@ -3,12 +3,12 @@
 import ast
 import math
 from collections.abc import Callable, Mapping
-from copy import deepcopy
 from functools import cache
 from typing import Any
 
 FUNCTIONS = {
-    name: getattr(math, name) for name in ("sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "log", "exp", "pi")
+    name: getattr(math, name)
+    for name in ("sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "log", "exp", "pi")
 } | {"abs": abs}
 _INVERSES = {"sin": "asin", "cos": "acos", "tan": "atan", "log": "exp"}
 _INVERSES |= {inverse: name for name, inverse in _INVERSES.items()}
@@ -72,15 +72,6 @@ class Equation:
         source = f"lambda {', '.join(f'x{i}' for i in range(len(self.variables)))}: {self.isolated(index)}"
         solver: Callable[..., Any] = eval(_compiled(source), {"__builtins__": {}, **(functions or FUNCTIONS)})
         return solver if functions else self._solvers.setdefault(index, solver)
-
-    def shown(self, names: list[str]) -> str:
-        """With these in place of its variables."""
-        sides = deepcopy(self.sides)
-        for node in (node for side in sides for node in ast.walk(side)):
-            if isinstance(node, ast.Name) and node.id not in FUNCTIONS:
-                node.id = names[int(node.id[1:])]
-        text = " = ".join(map(ast.unparse, sides)).replace(" ** ", "^").replace(" * ", "·")
-        return text.replace("sqrt", "√").replace("log(", "ln(").replace("pi", "π").replace(" / ", "/")
 
 
 class _Numbering(ast.NodeTransformer):

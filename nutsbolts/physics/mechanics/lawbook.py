@@ -58,19 +58,28 @@ class Law:
 
 @dataclass(eq=False)
 class Lawbook:
-    """`terms` are the quantities that only laws use. `positive` ones are never below 0."""
+    """`terms` are the quantities that only laws use. `positive` ones are never below 0.
+
+    `steady` are those that stay the same as others are scaled, each with conditions of which one must hold.
+    """
 
     laws: list[Law] = field(default_factory=list)
     terms: dict[str, Measure] = field(default_factory=dict)
     positive: set[str] = field(default_factory=set)
     groups: dict[str, list[str]] = field(default_factory=dict)
+    steady: list[tuple[str, tuple[Name, ...]]] = field(default_factory=list)
 
     def measure(self, name: str) -> Measure:
         return MEASURES.get(name) or self.terms[name]
 
+    def constant(self, name: str) -> float:
+        """The value in the first law that gives it one outright."""
+        law = next(law for law in self.laws if [variable.base for variable in law.variables] == [name])
+        return float(law.equation.solver(0)(None))
+
     def extended(self, text: str, source: str = "<laws>") -> "Lawbook":
         """A book with these laws too. Raises ValueError, naming the line, for a mistake."""
-        book = Lawbook([*self.laws], {**self.terms}, {*self.positive}, {**self.groups})
+        book = Lawbook([*self.laws], {**self.terms}, {*self.positive}, {**self.groups}, [*self.steady])
         heading = ""
         for number, line in enumerate(text.splitlines(), 1):
             try:
@@ -90,6 +99,9 @@ class Lawbook:
             self.terms[name] = Measure(name, bool(changes), unit, symbol, name.replace("_", " "))
         elif keyword == "positive":
             self.positive |= {self._name(word).base for word in words}
+        elif keyword == "steady":
+            measure, *conditions = map(self._name, self._expanded(words))
+            self.steady.append((measure.base, tuple(conditions)))
         elif keyword.startswith("@"):
             self.groups[keyword] = self._expanded(words)
         else:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import permutations, product
 from typing import Any, NamedTuple
 
-from nutsbolts.physics.language.predicates import FACTS, STATES
+from nutsbolts.physics.language.predicates import FACTS, STATES, Measure
 from nutsbolts.physics.mechanics.lawbook import ALONE, Law, Lawbook, Name
 
 _ROUNDING = 1e-9
@@ -51,6 +51,11 @@ class Network:
         self._users: dict[int, list[Instance]] = {}
         instances = [instance for law in book.laws for instance in self._instances(law)]
         self._constants = [instance for instance in instances if len(instance.variables) == 1]
+        self._steady = [
+            (body, name, self._conditions(need, {"": body}))
+            for name, need in book.steady
+            for body in range(bodies)
+        ]
         for instance in instances:
             for variable in instance.variables:
                 self._users.setdefault(variable, []).append(instance)
@@ -61,6 +66,9 @@ class Network:
             self.slots.append(slot)
         return self._indices[slot]
 
+    def measure(self, variable: int) -> Measure:
+        return self.book.measure(self.slots[variable].name)
+
     def mask(self, mentioned: Iterable[Slot]) -> int:
         """The conditions that hold where these are stated or asked for."""
         mask = (self.bodies == 1) << self.index(Slot(0, ALONE))
@@ -68,8 +76,23 @@ class Network:
             mask |= 1 << self.index(slot) | 1 << self.index(Slot(slot.body, slot.name))
         return mask
 
-    def chain(self, known: Mapping[int, float], mask: int, wanted: int, checked: bool = True) -> list[Link] | None:
-        """Knuth's generalisation of Dijkstra's search. If `checked`, each step must give a physical value."""
+    def steady(self, mask: int) -> list[tuple[int, str]]:
+        """Each body and measure that is taken to stay the same, where these conditions hold."""
+        return [(body, name) for body, name, need in self._steady if not need or need & mask]
+
+    def chain(
+        self,
+        known: Mapping[int, float],
+        mask: int,
+        wanted: int,
+        spare: Mapping[int, float] | None = None,
+        checked: bool = True,
+    ) -> list[Link] | None:
+        """Knuth's generalisation of Dijkstra's search. If `checked`, each step must give a physical value.
+
+        With `spare` values, nothing is supposed: where the search runs dry, it takes the next that is still open.
+        """
+        reserve = list(reversed(spare or {}))
         values: dict[int, float] = {}
         costs: dict[int, int] = {}
         links: dict[int, Link | None] = {}
@@ -78,11 +101,12 @@ class Network:
         for instance in self._constants:
             if _holds(instance, mask):
                 heapq.heappush(agenda, (instance.law.cost, turn := turn + 1, *_solving(instance, 0)))
-        while agenda:
-            cost, _, variable, link = heapq.heappop(agenda)
-            if variable in values or (link and variable in known):
+        start = {**(spare or {}), **known}
+        while agenda or reserve:
+            cost, _, variable, link = heapq.heappop(agenda) if agenda else (0, 0, reserve.pop(), None)
+            if variable in values or (link and (variable in known or (spare and link.instance.law.supposed))):
                 continue
-            value = known[variable] if link is None else self.step(link, values) if checked else 1.0
+            value = start[variable] if link is None else self.step(link, values) if checked else 1.0
             if value is None:
                 continue
             values[variable], costs[variable], links[variable] = value, cost, link
@@ -110,13 +134,15 @@ class Network:
             return 0.0 if value > -_ROUNDING * min(map(abs, values.values()), default=0) else None
         return float(value)
 
-    def follow(self, chain: Iterable[Link], known: Mapping[int, float]) -> dict[int, float] | None:
-        """Every value along a chain."""
-        values = dict(known)
+    def follow(
+        self, chain: Iterable[Link], known: Mapping[int, float], factors: Mapping[int, float] | None = None
+    ) -> dict[int, float] | None:
+        """Every value along a chain. One that has a factor is multiplied by it as soon as it is known."""
+        values = {v: value * factors.get(v, 1) for v, value in known.items()} if factors else dict(known)
         for link in chain:
             if (value := self.step(link, values)) is None:
                 return None
-            values[link.target] = value
+            values[link.target] = value * factors.get(link.target, 1) if factors else value
         return values
 
     def _instances(self, law: Law) -> Iterator[Instance]:
@@ -124,7 +150,11 @@ class Network:
             return
         names = (*law.variables, *law.unless, *(name for need in law.needs for name in need))
         everyone = range(self.bodies)
-        casts = permutations(everyone, 2) if any(n.body == "B" for n in names) else zip(everyone, everyone, strict=True)
+        casts = (
+            permutations(everyone, 2)
+            if any(n.body == "B" for n in names)
+            else zip(everyone, everyone, strict=True)
+        )
         changing = any(not name.state and self.book.measure(name.base).changes for name in law.variables)
         for (own, other), state in product(casts, STATES if changing else [""]):
             cast = {"": own, "A": own, "B": other} | {f"b{i}": i for i in everyone}

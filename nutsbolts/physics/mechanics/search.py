@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +12,7 @@ from nutsbolts.physics.mechanics.network import Link, Network, Slot
 
 _MAY_CANCEL = ("mass",), ("radius",), ("mass", "radius"), ("time",), ("length",), ("area",)
 _STAND_INS = 1.37, 2.91
-_SAME = 1e-6
+SAME = 1e-6
 _TRIALS = np.geomspace(1e-7, 1e9, 65).tolist()
 _ANGLE_TRIALS = np.linspace(1e-3, math.pi / 2 - 1e-3, 40).tolist()
 _BISECTIONS = 50
@@ -23,6 +23,7 @@ class Derivation:
     """`values` has every variable on the chain. Those in `cancelled` hold stand-ins, which don't matter.
 
     With a `matched` given, the chain leads from the wanted value to that given, and was solved backwards.
+    `factors` are what scaled variables were multiplied by, and `symbols` the numbers that stood for symbols.
     """
 
     network: Network
@@ -31,29 +32,47 @@ class Derivation:
     values: Mapping[int, float]
     cancelled: frozenset[int] = frozenset()
     matched: int | None = None
+    factors: Mapping[int, float] = field(default_factory=dict)
+    symbols: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def value(self) -> float:
         return self.values[self.wanted]
 
+    @property
+    def links(self) -> tuple[Link, ...]:
+        """All that the answer rests on."""
+        return self.chain
+
+    @cached_property
+    def variables(self) -> frozenset[int]:
+        return frozenset(variable for link in self.chain for variable in link.instance.variables)
+
+    @property
+    def start(self) -> dict[int, float]:
+        """The values that the chain starts from, before any scaling."""
+        made = {link.target for link in self.chain}
+        return {v: value / (self.factors.get(v) or 1) for v, value in self.values.items() if v not in made}
+
     @cached_property
     def givens(self) -> frozenset[int]:
         """The given values that it uses."""
-        used = {variable for link in self.chain for variable in link.instance.variables}
         made = {link.target for link in self.chain} - {self.matched}
-        return frozenset(used - made - self.cancelled - {self.wanted} if self.chain else {self.wanted})
+        return (
+            self.variables - made - self.cancelled - {self.wanted} if self.chain else frozenset({self.wanted})
+        )
 
     @cached_property
     def conditions(self) -> int:
         """The mask of all that its laws could need."""
         mask = 0
-        for need in (need for link in self.chain for need in link.instance.needs):
+        for need in (need for link in self.links for need in link.instance.needs):
             mask |= need
         return mask
 
     @property
     def cost(self) -> int:
-        return sum(link.instance.law.cost for link in self.chain)
+        return sum(link.instance.law.cost for link in self.links)
 
 
 def derive(
@@ -93,7 +112,7 @@ def _attempts(
         if not (chain := network.chain(first, mask, target)):
             continue
         values, others = network.follow(chain, first), network.follow(chain, second)
-        if values and others and math.isclose(values[target], others[target], rel_tol=_SAME):
+        if values and others and math.isclose(values[target], others[target], rel_tol=SAME):
             yield Derivation(network, target, tuple(chain), values, free)
     if thorough:
         for free in (frozenset[int](), *cancelling[:1]):
@@ -127,9 +146,9 @@ def _backwards(
         for _ in range(_BISECTIONS):
             middle = (low + high) / 2
             low, high = (middle, high) if excess(middle) * signs[crossings[0]] > 0 else (low, middle)
-        if not abs(excess(low)) <= _SAME * abs(known[matched]):  # A pole changes the sign too.
+        if not abs(excess(low)) <= SAME * abs(known[matched]):  # A pole changes the sign too.
             return None
         solved.append(network.follow(chain, start | {target: low}) or {})
-    if not math.isclose(solved[0][target], solved[-1][target], rel_tol=_SAME):
+    if not math.isclose(solved[0][target], solved[-1][target], rel_tol=SAME):
         return None
     return Derivation(network, target, tuple(chain), solved[0], free, matched)

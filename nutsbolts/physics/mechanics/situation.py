@@ -3,16 +3,24 @@
 import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from nutsbolts.physics.language.predicates import FACTS, MEASURES, STATES
+from nutsbolts.physics.language.predicates import FACTS, MEASURES
 from nutsbolts.physics.language.statements import Quantity, Statement, Symbol, Unknown
 from nutsbolts.physics.mechanics.lawbook import MOST_BODIES, Lawbook
 from nutsbolts.physics.mechanics.network import Network, Slot, network
+from nutsbolts.physics.mechanics.scaling import changes, moment, proportion, rescaled
 from nutsbolts.physics.mechanics.search import Derivation, derive
 from nutsbolts.physics.mechanics.solution import Unsolved
 
-_LASTING = {"spring_constant", "moment_of_inertia", "young_modulus", "kinetic_coefficient", "static_coefficient"}
+_LASTING = {
+    "spring_constant",
+    "moment_of_inertia",
+    "young_modulus",
+    "kinetic_coefficient",
+    "static_coefficient",
+}
 """Properties that a later part may use, once an earlier one has found them."""
 _RIVALS = (
     {"dropped", "thrown_up", "thrown_down", "launched_level", "launched_at_angle"},
@@ -41,7 +49,7 @@ class Situation:
     asked: Statement
     statements: Mapping[Slot, Statement]
     also_asked: tuple[Slot, ...] = ()
-    scalings: tuple[Statement, ...] = field(default=())
+    scalings: tuple[Statement, ...] = ()
 
     @property
     def network(self) -> Network:
@@ -52,6 +60,8 @@ class Situation:
         return any(isinstance(statement.amount, Symbol) for statement in self.statements.values())
 
     def slot(self, statement: Statement) -> Slot:
+        if statement.predicate in ("scaled", "factor"):
+            return moment(self.bodies.index(statement.body), str(statement.arguments[1]), self.statements)
         return slot_of(statement, self.bodies)
 
     def derive(self, thorough: bool = True) -> Derivation | None:
@@ -71,32 +81,66 @@ class Situation:
         return best
 
     def used(self, derivation: Derivation) -> list[Statement]:
-        """The givens whose values it uses, and the facts that its laws could need."""
+        """The givens whose values it uses, the facts that its laws could need, and the scalings."""
         index, conditions = self.network.index, derivation.conditions
         return [
             statement
             for slot, statement in self.statements.items()
             if (index(slot) in derivation.givens if statement.amount else conditions >> index(slot) & 1)
-        ]
+        ] + list(self.scalings)
+
+    def symbol_values(self, derivation: Derivation) -> dict[str, float]:
+        """The numbers that stood for the problem's symbols, and for g and G."""
+        return {"G": self.book.constant("G"), "g": self.book.constant("gravity"), **derivation.symbols}
 
     def _derived(self, thorough: bool) -> Derivation | None:
-        facts = [slot for slot, statement in self.statements.items() if statement.amount is None]
-        for draw in range(_SYMBOL_DRAWS if self.symbolic else 1):
-            givens = {
-                slot: _value(statement.amount, MEASURES[slot.name].unit, draw)
-                for slot, statement in self.statements.items()
-                if isinstance(statement.amount, Quantity | Symbol)
+        if self.asked.predicate not in MEASURES and self.asked.predicate != "factor":
+            return None
+        amounts = {slot: statement.amount for slot, statement in self.statements.items()}
+        facts = [slot for slot, amount in amounts.items() if amount is None]
+        givens = {slot: amount.si for slot, amount in amounts.items() if isinstance(amount, Quantity)}
+        lettered = {slot: amount for slot, amount in amounts.items() if isinstance(amount, Symbol)}
+        if not lettered:
+            return self._changed(givens, facts, thorough)
+        for draw in range(_SYMBOL_DRAWS):
+            symbols = {
+                each.name: _stand_in(each.name, MEASURES[s.name].unit, draw) for s, each in lettered.items()
             }
-            if found := derive(self.network, givens, [*facts, *self.also_asked], self.slot(self.asked), thorough):
-                return found
+            symbols["g"] = self.book.constant("gravity")
+            givens |= {slot: each.times * symbols[each.name] for slot, each in lettered.items()}
+            if found := self._changed(givens, facts, thorough):
+                return replace(found, symbols=symbols)
         return None
+
+    def _changed(self, givens: Mapping[Slot, float], facts: list[Slot], thorough: bool) -> Derivation | None:
+        """The answer after any scalings."""
+        network, wanted = self.network, self.slot(self.asked)
+        factors = {self.slot(s): s.amount.si for s in self.scalings if isinstance(s.amount, Quantity)}
+        if len(factors) != len(self.scalings) or min(factors.values(), default=1) <= 0:
+            return None
+        if self.asked.predicate == "factor":
+            if not factors:
+                factors, givens = changes(givens, facts)
+            return proportion(network, givens, facts, wanted, factors) if factors else None
+        base = derive(network, givens, [*facts, *self.also_asked], wanted, thorough)
+        if not base or not factors:
+            return base
+        if found := rescaled(base, {network.index(slot): factor for slot, factor in factors.items()}):
+            return found
+        growth = proportion(network, givens, facts, wanted, factors)
+        return replace(growth, base=base) if growth else None
 
 
 def situations(statements: Sequence[Statement], book: Lawbook) -> Iterator[Situation]:
     """One for each statement that asks. A part's statements hold from there on, until one is restated."""
     parts = sorted(dict.fromkeys(statement.part for statement in statements), key=bool)
     for number, part in enumerate(parts):
-        so_far = [statement for earlier in parts[: number + 1] for statement in statements if statement.part == earlier]
+        so_far = [
+            statement
+            for earlier in parts[: number + 1]
+            for statement in statements
+            if statement.part == earlier
+        ]
         for asked in so_far:
             if asked.part == part and isinstance(asked.amount, Unknown):
                 yield situation(so_far, asked, book)
@@ -119,7 +163,9 @@ def situation(statements: Sequence[Statement], asked: Statement, book: Lawbook) 
             if slot.name in _LASTING and (found := _earlier_answer(statements, statement, book)):
                 held[slot] = found
         else:
-            held = {s: old for s, old in held.items() if old.part == statement.part or not _withdraws(slot, s)}
+            held = {
+                s: old for s, old in held.items() if old.part == statement.part or not _withdraws(slot, s)
+            }
             held[slot] = statement
     wanted = slot_of(asked, bodies)
     if wanted in held and held[wanted].part != asked.part:
@@ -132,9 +178,6 @@ def situation(statements: Sequence[Statement], asked: Statement, book: Lawbook) 
 
 def slot_of(statement: Statement, bodies: Sequence[str]) -> Slot:
     body = bodies.index(statement.body)
-    if statement.predicate in ("scaled", "factor"):
-        name = str(statement.arguments[1])
-        return Slot(body, name, STATES[-1] if MEASURES[name].changes else "")
     choice = statement.arguments[1] if statement.predicate in FACTS and statement.arguments[1:] else ""
     return Slot(body, statement.predicate, statement.state or str(choice))
 
@@ -145,7 +188,10 @@ def _withdraws(new: Slot, old: Slot) -> bool:
     if new.name == old.name:
         return new.name in FACTS
     same_speed = {new.name, old.name} == {"speed", "reverse_speed"} and new.detail == old.detail
-    stops = {new[1:], old[1:]} in ({("to_rest", ""), ("speed", "final")}, {("from_rest", ""), ("speed", "initial")})
+    stops = {new[1:], old[1:]} in (
+        {("to_rest", ""), ("speed", "final")},
+        {("from_rest", ""), ("speed", "initial")},
+    )
     return same_speed or stops or any({new.name, old.name} <= rivals for rivals in _RIVALS)
 
 
@@ -158,9 +204,7 @@ def _earlier_answer(statements: Sequence[Statement], asked: Statement, book: Law
     return replace(asked, arguments=(*asked.arguments[:-1], answer))
 
 
-def _value(amount: Quantity | Symbol, unit: str, draw: int) -> float:
+@lru_cache(maxsize=1024)
+def _stand_in(symbol: str, unit: str, draw: int) -> float:
     """A symbol stands for a number of no special size, the same wherever it occurs."""
-    if isinstance(amount, Quantity):
-        return amount.si
-    low, high = _SYMBOL_RANGES.get(unit, (1.0, math.e**2))
-    return amount.times * random.Random(f"{amount.name}/{draw}").uniform(low, high)
+    return random.Random(f"{symbol}/{draw}").uniform(*_SYMBOL_RANGES.get(unit, (1.0, math.e**2)))

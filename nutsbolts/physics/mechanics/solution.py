@@ -7,7 +7,10 @@ from nutsbolts.physics.language.statements import Quantity, Statement
 
 @dataclass(frozen=True)
 class Step:
-    """One use of a law, in plain text: `Newton's second law`, `F = m·a`, `12 = 3·a`, `a = 4 m/s^2`."""
+    """One use of a law, in plain text: `Newton's second law`, `F = m·a`, `12 = 3·a`, `a = 4 m/s^2`.
+
+    Any but `law` may be empty: a value from a table has only a result.
+    """
 
     law: str
     equation: str
@@ -20,7 +23,7 @@ class Solution:
     """`givens` are the statements that the steps rest on; `assumptions` are what was taken for granted.
 
     Where a given is a `Symbol`, `expression` is the answer in such symbols, in sympy's syntax, and `quantity`
-    is None.
+    is None unless they all cancel.
     """
 
     asked: Statement
