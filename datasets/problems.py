@@ -76,6 +76,8 @@ def _lines(path: Path) -> list[str]:
         raise ValueError(f"{path} is not UTF-8 text: save it as UTF-8 ({error})") from error
     lines = text.split("\n")  # Not splitlines, which also breaks at U+2028 within a string.
     bare = text.strip()
+    if not bare:
+        raise ValueError(f"{path} is empty")
     if bare.startswith("[") and bare.endswith("]"):
         raise ValueError(f"{path} is a JSON array: write one object a line, with no brackets or commas")
     if bare.partition("\n")[0].strip() == "{":
@@ -149,7 +151,7 @@ def _choices(given: object) -> tuple[tuple[str, str], ...]:
         return ()
     if not isinstance(given, dict):
         raise ValueError(f'"choices" must map letters to texts, or list at most {len(ascii_lowercase)} texts')
-    return tuple((letter, _scalar(text, f"choice {letter!r}")) for letter, text in given.items())
+    return tuple((letter, _scalar(text, f"choice {letter!r}")) for letter, text in sorted(given.items()))
 
 
 def _key(given: object) -> tuple[dict[str, Quantity | str], list[str]]:

@@ -88,6 +88,7 @@ def test_repeated_ids_are_kept_apart(tmp_path):
         ('{"text": "30°"}'.encode("cp1252"), "not UTF-8"),
         (f"[\n{GOOD},\n{GOOD}\n]\n".encode(), "JSON array"),
         (b'{\n "text": "a"\n}', "several lines"),
+        (b"\n", "is empty"),
     ],
 )
 def test_a_file_of_another_form_is_refused(tmp_path, content, cause):

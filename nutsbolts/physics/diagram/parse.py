@@ -8,6 +8,7 @@ from typing import Any
 
 from PIL import Image
 
+from nutsbolts.physics.describe import describe
 from nutsbolts.physics.diagram.figure import Figure
 from nutsbolts.physics.diagram.screening import why_no_diagram, why_not_parse
 from nutsbolts.physics.overlay import overlay
@@ -66,6 +67,10 @@ class Parse:
             for r in explanation.reasons
         )
         return replace(explanation, value=names[value], reasons=tuple(reasons))
+
+    def describe(self) -> str:
+        """The scene in sentences, as alt text."""
+        return describe(self.scene)
 
     def overlay(self) -> Image.Image:
         """The scene drawn over the image."""
