@@ -1,5 +1,6 @@
 """One joint inference aligns a problem's text and figure, so that each completes and corrects the other."""
 
+import math
 import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -11,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 
 from nutsbolts.physics.arrangement.drawing import Drawing
-from nutsbolts.physics.arrangement.evidence import VECTOR_UNITS, Atoms, evidence, same
+from nutsbolts.physics.arrangement.evidence import VECTOR_UNITS, Atoms, evidence
 from nutsbolts.physics.arrangement.filling import figure_statements
-from nutsbolts.physics.arrangement.labels import is_in, read_quantity, read_symbol, tag
-from nutsbolts.physics.language.statements import Quantity, Statement, Unknown
+from nutsbolts.physics.arrangement.labels import is_in, read_quantity, read_symbol, same, tag
+from nutsbolts.physics.language.statements import Quantity, Statement
 from nutsbolts.physics.meaning import MULTIPLE_OF_M
 from nutsbolts.physics.notation import read_notation
 from nutsbolts.physics.scene import BODIES, Element, Literal, Scene
@@ -35,6 +36,7 @@ class Reconciled:
 
     `scene` has the text's values, spellings and kinds of arrow. `depicts` and `statements`, which are what
     only the figure says, come with their confidences. `bodies` has the element that depicts each body.
+    `symbols` has the named values of the text and of the figure's legend.
     """
 
     scene: Scene
@@ -42,6 +44,16 @@ class Reconciled:
     bodies: Mapping[str, Element]
     depicts: Mapping[Statement, float]
     statements: Mapping[Statement, float]
+    symbols: Mapping[str, Quantity]
+
+    @property
+    def unread(self) -> list[Quantity]:
+        """The figure's amounts that no statement gives. Laws that see only the statements may miss them."""
+        said = [s.amount for s in (*self.text, *self.statements) if isinstance(s.amount, Quantity)]
+        said += [Quantity(math.pi / 2 - angle.si, "rad") for angle in said if is_in(angle, "rad")]
+        labels = [str(each.arguments[-1]) for each in self.scene.literals if each.predicate == "value"]
+        shown = dict.fromkeys(filter(None, map(read_quantity, labels)))
+        return [amount for amount in shown if not any(same(amount, other) for other in said)]
 
 
 def reconcile(
@@ -52,7 +64,8 @@ def reconcile(
 ) -> Reconciled:
     """Align a scene with the text's statements and named values. `confidence` is a `Parse`'s.
 
-    A statement with an `Unknown` only names its body, and keeps the figure from giving that amount.
+    `statements` are those in force for one question. One with an `Unknown` only names its body, and
+    keeps the figure from giving that amount.
     """
     text, confidence = tuple(statements), confidence or {}
     scene = replace(scene, literals=tuple(map(_reread, scene.literals)))
@@ -63,10 +76,11 @@ def reconcile(
     sure = {element: value for (element, _), value in found["Depicts"].items()}
     return Reconciled(
         scene,
-        tuple(statement for statement in text if not isinstance(statement.amount, Unknown)),
+        text,
         bodies,
         {Statement("depicts", (drawing.ids[e], body)): sure[e] for body, e in bodies.items()},
         figure_statements(Drawing(scene, text), bodies, sure, confidence),
+        symbols,
     )
 
 

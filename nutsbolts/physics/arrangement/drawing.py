@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 
-from nutsbolts.physics.arrangement.equations import Equation, Solved
 from nutsbolts.physics.arrangement.labels import is_in, read_quantity, role
 from nutsbolts.physics.contact import distance, edges
-from nutsbolts.physics.geometry import Point, heading, project, turn
+from nutsbolts.physics.geometry import heading, project, turn
 from nutsbolts.physics.language.statements import Quantity, Statement
 from nutsbolts.physics.mechanics.solution import Unsolved
 from nutsbolts.physics.scene import BODIES, MOTIONS, SEGMENTS, Element, Scene
 from nutsbolts.physics.scene_file import element_ids
 
+UP, DOWN = 90, 270
 PARALLEL = 7
 """Degrees within which two lines are drawn parallel."""
 _ALONG_RAY = 20
@@ -43,6 +43,9 @@ class Drawing:
             self._said.setdefault((literal.predicate, first), []).extend(rest)
             if literal.predicate == "touches":
                 self._said.setdefault(("touches", rest[0]), []).append(first)
+
+    def says(self, predicate: str, body: str) -> bool:
+        return any(said.predicate == predicate and said.body == body for said in self.text)
 
     def all(self, *kinds: str) -> list[Element]:
         return [element for element in self.scene.elements if element.kind in kinds]
@@ -81,14 +84,16 @@ class Drawing:
         things = said or self.all(*BODIES, "point")
         return min(things, key=lambda thing: min(distance(thing, end) for end in arrow.points), default=None)
 
-    def forces(self, body: Element) -> list[Element]:
-        """The force arrows on a body, less sums, parts and repeats of others."""
+    def forces(self, body: Element | None = None) -> list[Element]:
+        """The force arrows on a body, or on any, less sums, parts and repeats of others."""
         found: list[Element] = []
         for arrow in self.all("arrow"):
             symbol = self.symbol(arrow)
-            if self.holds("force", arrow) and role(symbol) != "derived" and self.owner(arrow) == body:
-                twins = [a for a in found if symbol and self.symbol(a) == symbol and body.kind != "rod"]
-                found += [arrow] * all(turn(twin.heading, arrow.heading) > PARALLEL for twin in twins)
+            if self.holds("force", arrow) and role(symbol) != "derived" and body in (None, self.owner(arrow)):
+                twins = [a for a in found if symbol and self.symbol(a) == symbol]
+                on_rod = body is not None and body.kind == "rod"
+                if on_rod or all(turn(twin.heading, arrow.heading) > PARALLEL for twin in twins):
+                    found.append(arrow)
         return found
 
     def motions(self, body: Element, kinds: Sequence[str] = MOTIONS) -> list[Element]:
@@ -118,6 +123,10 @@ class Drawing:
         """Where a line truly points, from its first point to its last."""
         if line in self._labelled:
             return self._labelled[line]
+        for other, true in self._labelled.items():
+            beside = min(distance(other, line.center), distance(line, other.center)) < self.reach
+            if beside and turn(line.heading, other.heading, 180) <= PARALLEL:
+                return _nearest(true, line.heading, 180)
         error, plain = self._plain(line.heading, self._labelled)
         return plain if error <= (PARALLEL / 2 if line in self.slopes else PARALLEL) else self._told(line)
 
@@ -148,7 +157,7 @@ class Drawing:
                 for ray, lines in zip(rays, sides, strict=True)
             ]
             first = bases.index(min(bases))
-            if bases[first][0] <= PARALLEL:
+            if bases[first][0] <= (_ALONG_RAY if self.words("between", mark) else PARALLEL):
                 size = math.copysign(math.degrees(marks[mark]), cos(rays[1 - first] - rays[first] - 90))
                 known = {
                     s: _nearest(bases[first][1] + size, s.heading, 180) for s in sides[1 - first]
@@ -202,51 +211,6 @@ class Drawing:
         """The labelled length of each straight thing that is drawn in this direction."""
         lines = [e for e in self.all(*SEGMENTS - {"spring"}) if turn(e.heading, way, 180) <= PARALLEL]
         return {line: length for line in lines if (length := self.amount(line, "m"))}
-
-
-class Ruler:
-    """True distances along a line, from the lengths labelled beside it or, if it slants, under it."""
-
-    def __init__(self, drawing: Drawing, line: Element) -> None:
-        self._drawing, self._line = drawing, line
-        self._stations: list[float] = []
-        self._equations: list[Equation] = []
-        start, middle, end = map(self._station, (line.points[0], line.center, line.points[1]))
-        self._halving = Equation("the labelled lengths", {(middle,): 2}, {(start,): 1, (end,): 1})
-        for marker, length in drawing.lengths(line.heading).items():
-            self.mark(marker.points[0], marker.points[1], length)
-        if run := turn(line.heading, 0, 90) > PARALLEL and abs(cos(drawing.heading(line))):
-            for marker, length in drawing.lengths(0).items():
-                self.mark(self.under(marker.points[0]), self.under(marker.points[1]), length / run)
-
-    def __bool__(self) -> bool:
-        return bool(self._equations)
-
-    def under(self, point: Point) -> Point:
-        """The place on the line that is straight above or below a point."""
-        (x0, y0), (x1, y1) = self._line.points
-        return point[0], y0 + (y1 - y0) * (point[0] - x0) / (x1 - x0 or math.inf)
-
-    def mark(self, a: Point, b: Point, length: float) -> None:
-        a, b = sorted((a, b), key=lambda point: project(point, *self._line.points)[0])
-        if (first := self._station(a)) != (second := self._station(b)):
-            self._equations.append(
-                Equation("the labelled lengths", {(second,): 1, (first,): -1}, {(): length})
-            )
-
-    def measure(self, origin: Point, point: Point) -> float | None:
-        """Positive towards the line's last point. Its middle counts as labelled, where nothing else tells."""
-        known, station = {self._station(origin): 0.0}, self._station(point)
-        found = Solved(self._equations, known).value(station)
-        if found is None and self._line.kind == "rod":
-            return Solved([*self._equations, self._halving], known).value(station)
-        return found
-
-    def _station(self, point: Point) -> str:
-        run = project(point, *self._line.points)[0]
-        if all(abs(run - station) > self._drawing.reach for station in self._stations):
-            self._stations.append(run)
-        return str(min(self._stations, key=lambda station: abs(run - station)))
 
 
 def _nearest(true: float, drawn: float, period: float) -> float:

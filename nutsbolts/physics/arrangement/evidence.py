@@ -6,7 +6,16 @@ from collections.abc import Hashable, Mapping, Sequence
 from itertools import product
 
 from nutsbolts.physics.arrangement.drawing import Drawing
-from nutsbolts.physics.arrangement.labels import MISREAD, is_in, likeness, read_symbol, role, tag
+from nutsbolts.physics.arrangement.labels import (
+    MISREAD,
+    is_in,
+    likeness,
+    read_symbol,
+    role,
+    same,
+    same_digits,
+    tag,
+)
 from nutsbolts.physics.language.predicates import MEASURES
 from nutsbolts.physics.language.statements import Quantity, Statement, Symbol
 from nutsbolts.physics.scene import BODIES, Element, Literal
@@ -36,9 +45,11 @@ _NOUNS = {
     "ball": "ball sphere bob puck disk cylinder wheel particle mass object body",
     "rod": "rod beam plank ladder bar boom strut pole lever scaffold board stick seesaw bridge",
     "pulley": "pulley",
+    "rope": "rope cable cord string wire chain spring",
 }
-_OTHER_NOUN = {"object": 0.9, "block": 0.6, "ball": 0.6}
-_WRONG_NOUN = {"object": 0.6, "block": 0.4, "ball": 0.4}
+_OTHER_NOUN = {"object": 0.9, "block": 0.6, "ball": 0.6, "point": 0.3}
+_WRONG_NOUN = {"object": 0.6, "block": 0.4, "ball": 0.4, "point": 0.2}
+"""How well each kind of element suits a noun that is in no list, and one that is in another kind's."""
 _MASSLESS = 0.8
 """A name that has no mass may be a mere agent, such as the wind."""
 _ARROW_ROLES = {
@@ -52,10 +63,6 @@ _SHAPED = 0.6
 """The confidence in an arrow's kind, where the scene gives none."""
 
 
-def same(a: Quantity, b: Quantity) -> bool:
-    return is_in(a, b.unit) and math.isclose(abs(a.si), abs(b.si), rel_tol=1e-6)
-
-
 def evidence(
     drawing: Drawing, symbols: Mapping[str, Quantity], confidence: Mapping[object, float]
 ) -> dict[str, Atoms]:
@@ -64,7 +71,8 @@ def evidence(
     given = [s.amount for s in amounts if isinstance(s.amount, Quantity)]
     loose = [Statement("other", ("_", q)) for q in symbols.values() if not any(same(q, g) for g in given)]
     names = dict.fromkeys([*symbols, *(s.amount.name for s in amounts if isinstance(s.amount, Symbol))])
-    bodies, things = list(dict.fromkeys(s.body for s in drawing.text)), drawing.all(*BODIES, "pulley")
+    bodies = list(dict.fromkeys(s.body for s in drawing.text))
+    things = [*(drawing.all(*BODIES) or filter(drawing.forces, drawing.all("point"))), *drawing.all("pulley")]
     elements, arrows = drawing.all(*_UNITS), drawing.all("arrow")
     labels = {e: read_symbol(drawing.symbol(e)) for e in elements if drawing.symbol(e)}
     firsts = {(drawing.symbol(e) or e): e for e in reversed(elements)}.values()
@@ -82,6 +90,8 @@ def evidence(
     }
     pairs, kinds = list(product(things, bodies)), list(product(arrows, VECTOR_UNITS))
     tags = {(e, b): (tag(drawing.symbol(e)), tag(b)) for e, b in pairs if tag(drawing.symbol(e)) and tag(b)}
+    places = {e: _places(drawing, e) for e in things}
+    owners = {(a, e) for a in arrows for how in ("acts_on", "motion_of") for e in drawing.related(how, a)}
     return {
         "Depicts": dict.fromkeys(pairs),
         "Reads": dict.fromkeys(spelt),
@@ -89,19 +99,26 @@ def evidence(
         "Kind": dict.fromkeys(kinds),
         "SameTag": {pair: a == b for pair, (a, b) in tags.items()},
         "OtherTag": {pair: a != b and a.isdigit() == b.isdigit() for pair, (a, b) in tags.items()},
-        "SamePlace": {(e, b): bool(_places(drawing, e) & _said(drawing, b)) for e, b in pairs},
+        "NamedPlace": {(e, b): bool(places[e] & {*b.split("_")}) for e, b in pairs},
+        "SamePlace": {
+            (e, b): any(drawing.says(word, b) for word in places[e]) for e, b in pairs if bodies[1:]
+        },
+        "Studied": {
+            (e, b): any(owner == e for _, owner in owners)
+            for e, b in pairs
+            if e.kind == "object" and not bodies[1:]
+        },
         "SameShape": {(e, b): _shape(drawing, e, b) for e, b in pairs},
         "SameOrder": dict.fromkeys(_order(drawing, bodies), 1),
         "Of": {(a, a.body): 1 for a in amounts},
-        "Owner": {(e, e): 1 for e in things}
-        | {(a, drawing.owner(a)): drawing.owner(a) in things for a in arrows},
+        "Owner": {(e, e): 1 for e in things} | {(a, e): (a, e) in owners for a, e in product(arrows, things)},
         "Distinct": {(e,): 1 for e in firsts},
         "Spelt": spelt,
         "Bears": {(e, label.name): label.times == 1 for e, label in labels.items()},
         "Worth": dict.fromkeys(worth, 1),
         "Suits": dict.fromkeys(suits, 1),
         "SameValue": {(e, a): same(q, _unit(a)) for (e, a), q in shown.items()},
-        "SameDigits": {(e, a): MISREAD * _misread(q, _unit(a)) for (e, a), q in shown.items()},
+        "SameDigits": {(e, a): MISREAD * same_digits(q, _unit(a)) for (e, a), q in shown.items()},
         "SameRole": {
             (e, a): e in firsts and not drawing.words("value", e) and _plays(drawing, e, a)
             for e, a in suits
@@ -125,11 +142,6 @@ def _worth(name: str, value: Quantity | None, said: Statement) -> bool:
     if isinstance(said.amount, Quantity):
         return value is not None and same(value, said.amount)
     return said.amount == Symbol(name)
-
-
-def _misread(label: Quantity, given: Quantity) -> bool:
-    """Whether they differ only by a lost or added decimal point."""
-    return label.unit == given.unit and f"{label.value:e}"[:8] == f"{abs(given.value):e}"[:8]
 
 
 def _plays(drawing: Drawing, element: Element, said: Statement) -> bool:
@@ -156,7 +168,7 @@ def _shape(drawing: Drawing, element: Element, body: str) -> float:
     }:
         return 1.0
     massive = any(s.body == body and s.predicate in ("mass", "weight") for s in drawing.text)
-    if kinds & {"pulley", "rod"}:
+    if kinds & {"pulley", "rod", "rope"}:
         return 0.0
     return (_WRONG_NOUN if kinds else _OTHER_NOUN).get(element.kind, 0.0) * (1 if massive else _MASSLESS)
 
@@ -179,12 +191,6 @@ def _places(drawing: Drawing, element: Element) -> set[str]:
         "small smaller": all(size <= math.dist(other.box[:2], other.box[2:]) for other in fellows),
     }
     return {word for words, holds in places.items() if holds for word in words.split()}
-
-
-def _said(drawing: Drawing, body: str) -> set[str]:
-    """A text's only body takes every amount, so its predicates don't place it."""
-    several = len({s.body for s in drawing.text}) > 1
-    return {*body.split("_"), *(s.predicate for s in drawing.text if s.body == body and several)}
 
 
 def _order(drawing: Drawing, bodies: Sequence[str]) -> list[tuple[Hashable, ...]]:

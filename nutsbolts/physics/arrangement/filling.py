@@ -3,23 +3,24 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from nutsbolts.physics.arrangement.drawing import PARALLEL, Drawing, cos, slanted
-from nutsbolts.physics.arrangement.evidence import same
-from nutsbolts.physics.arrangement.forces import DOWN, UP, Arrangement
-from nutsbolts.physics.arrangement.labels import role
+from nutsbolts.physics.arrangement.drawing import DOWN, PARALLEL, UP, Drawing, cos, slanted
+from nutsbolts.physics.arrangement.labels import is_in, role, same
 from nutsbolts.physics.arrangement.rigging import rope_ends, ropes
 from nutsbolts.physics.geometry import turn
 from nutsbolts.physics.language.predicates import MEASURES
 from nutsbolts.physics.language.statements import Quantity, Statement
-from nutsbolts.physics.mechanics.solution import Unsolved
 from nutsbolts.physics.scene import BODIES, Element
 
 _Reading = tuple[str, Quantity | bool | None, Element]
 """A predicate, its amount or whether it holds, and the element that shows it."""
 
 _CUSTOM = 0.8
-"""The confidence that a length means what such a length usually does."""
-_BY_CUSTOM = {"rise", "drop", "distance", "range"}
+"""The confidence that a label which is on no body of the text means what such a label usually does."""
+_OF_PAIRS = {"atwood", "hangs_over_pulley"}
+_PULLEY_ENDS = 4
+"""A rope over one pulley is two runs."""
+_SECOND = {0: "second_force", UP: "cross_force"}
+_PASSIVE = {"weight": "weight", "friction": "resistance", "normal": "normal_force"}
 _SAME_NEWS = (
     {"rise", "drop", "height", "max_height"},
     {"distance", "displacement", "range"},
@@ -43,37 +44,45 @@ def figure_statements(
 ) -> dict[Statement, float]:
     """What the text neither gives nor asks. `sure` is the confidence that each element depicts its body."""
     names = {element: body for body, element in bodies.items()}
-    names |= {
-        e: drawing.ids[e]
-        for pair in _pulley_pairs(drawing)
-        if {*pair} & {*names}
-        for e in pair
-        if e not in names
-    }
+    if {*(pair := _pulley_pair(drawing))} & {*names}:
+        names = {element: drawing.ids[element] for element in pair} | names
     readings = [
         (name, sure.get(e, _CUSTOM), r) for e, name in names.items() for r in _of_body(drawing, e, names)
     ]
-    if len(named := {s.body for s in drawing.text}) == 1 and len(names) <= 1:
-        readings += [(min(named), 1.0, reading) for reading in _of_setting(drawing)]
-    given = [s.amount for s in drawing.text if isinstance(s.amount, Quantity) and s.predicate != "other"]
+    if len(named := {said.body for said in drawing.text}) == 1 and len(names) <= 1:
+        readings += [(min(named), _CUSTOM, reading) for reading in _of_setting(drawing)]
     found: dict[Statement, float] = {}
     for body, trust, (predicate, amount, source) in readings:
-        final = _FINAL.fullmatch(drawing.symbol(source))
-        moving = any(s.state in ("initial", "final") or s.predicate == "to_rest" for s in drawing.text)
-        state = "final" if final else "initial" if moving or drawing.facts & _FLIGHTS else "now"
-        state = state if predicate in MEASURES and MEASURES[predicate].changes else ""
-        news = next((group for group in _SAME_NEWS if predicate in group), {predicate})
-        if not amount or any(
-            s.predicate in news and s.body == body and state in ("", s.state) for s in (*drawing.text, *found)
-        ):
-            continue
-        if predicate in _BY_CUSTOM and isinstance(amount, Quantity):
-            trust *= _CUSTOM * (not any(same(amount, other) for other in given))
-        doubts = [confidence.get(each, 1.0) for each in drawing.scene.literals if each.arguments[0] == source]
-        arguments = [body, *filter(None, [state]), *([amount] if isinstance(amount, Quantity) else [])]
-        if trust:
-            found[Statement(predicate, tuple(arguments))] = trust * min(doubts, default=1.0)
+        if amount:
+            amounts = [amount] if isinstance(amount, Quantity) else []
+            statement = Statement(predicate, (body, *_state(drawing, predicate, source), *amounts))
+            if not any(_repeats(statement, said) for said in (*drawing.text, *found)):
+                literals = [each for each in drawing.scene.literals if each.arguments[0] == source]
+                found[statement] = trust * min((confidence.get(each, 1.0) for each in literals), default=1.0)
     return found
+
+
+def _state(drawing: Drawing, predicate: str, source: Element) -> list[str]:
+    """The moment that an element shows, if the predicate takes one."""
+    if predicate not in MEASURES or not MEASURES[predicate].changes:
+        return []
+    if _FINAL.fullmatch(drawing.symbol(source)):
+        return ["final"]
+    process = drawing.facts & {"to_rest", *_FLIGHTS} or {s.state for s in drawing.text} & {"initial", "final"}
+    return ["initial" if process else "now"]
+
+
+def _repeats(new: Statement, old: Statement) -> bool:
+    """Whether the old statement settles the same matter, or already accounts for the same amount."""
+    if new.predicate in _OF_PAIRS and old.predicate in _OF_PAIRS:
+        return True
+    news = next((group for group in _SAME_NEWS if new.predicate in group), {new.predicate})
+    if new.body == old.body and old.predicate in news and new.state in ("", old.state):
+        return True
+    if not (isinstance(new.amount, Quantity) and isinstance(old.amount, Quantity)):
+        return False
+    by_element = new.predicate in ("mass", "weight") or is_in(new.amount, "rad")
+    return not by_element and old.predicate != "other" and same(new.amount, old.amount)
 
 
 def _degrees(angle: float | None, reference: float | None = 0, period: float = 180) -> Quantity | None:
@@ -82,15 +91,16 @@ def _degrees(angle: float | None, reference: float | None = 0, period: float = 1
     return Quantity(between, "degree") if between else None
 
 
-def _pulley_pairs(drawing: Drawing) -> list[list[Element]]:
-    """The two bodies at the ends of a figure's only rope, if that runs over a pulley."""
+def _pulley_pair(drawing: Drawing) -> list[Element]:
+    """The two bodies at the ends of a figure's only rope, if one hangs from it over a light, fixed pulley."""
     rigged = [
         rope for rope in ropes(rope_ends(drawing)) if any(end.holder in drawing.all(*BODIES) for end in rope)
     ]
-    held = [
-        [e.holder for e in rope if e.holder and e.holder.kind in BODIES] for rope in rigged if len(rope) > 2
-    ]
-    return [pair for pair in held if len(pair) == 2 and len(rigged) == 1]
+    if len(rigged) != 1 or len(rigged[0]) != _PULLEY_ENDS or drawing.facts & {"moment_of_inertia", "shape"}:
+        return []
+    pair = [end.holder for end in rigged[0] if end.holder and end.holder.kind in BODIES]
+    heavy = any(drawing.quantity(pulley, "kg") for pulley in drawing.all("pulley"))
+    return pair if len(pair) == 2 and not heavy and not any(map(drawing.forces, pair)) else []
 
 
 def _of_body(drawing: Drawing, body: Element, names: Mapping[Element, str]) -> Iterator[_Reading]:
@@ -104,15 +114,10 @@ def _of_body(drawing: Drawing, body: Element, names: Mapping[Element, str]) -> I
     seat = drawing.seat(body)
     along = drawing.known_heading(seat) if seat else 0
     yield "slope", _degrees(along), body
-    for pair in (pair for pair in _pulley_pairs(drawing) if body in pair and seat is None):
-        atwood = not any(map(drawing.seat, pair))
-        yield "hangs_over_pulley", not atwood, body
-        yield (
-            "atwood",
-            atwood and "atwood" not in drawing.facts and body == min(pair, key=[*names].index),
-            body,
-        )
-    yield from _of_forces(drawing, body, along)
+    if body in (pair := _pulley_pair(drawing)) and seat is None:
+        yield "hangs_over_pulley" if any(map(drawing.seat, pair)) else "atwood", True, body
+    if body.kind != "rod":
+        yield from _of_forces(drawing, drawing.forces(body), along, seated=seat is not None)
     yield from _of_motion(drawing, body, names)
     driven = tied or any(role(drawing.symbol(arrow)) == "applied" for arrow in drawing.forces(body))
     if seat in drawing.slopes and not driven and not drawing.facts & {"speed", "applied_force", *_FLIGHTS}:
@@ -126,35 +131,29 @@ def _of_body(drawing: Drawing, body: Element, names: Mapping[Element, str]) -> I
     tilts = {_degrees(drawing.known_heading(rope[0].run)) for rope in tied}
     if len(tied) == 2 and len(tilts) == 1 and "on_two_ropes" in drawing.facts:
         yield "rope_angle", tilts.pop(), tied[0][0].run
-    if drawing.all("rod"):
-        yield from _of_lever(drawing, body, names)
 
 
-def _of_forces(drawing: Drawing, body: Element, along: float | None) -> Iterator[_Reading]:
-    """The laws know of one applied force, and of a second along it or across it."""
-    arrows = drawing.forces(body)
-    for arrow in arrows:
-        predicate = {"weight": "weight", "friction": "resistance", "normal": "normal_force"}
-        if name := predicate.get(role(drawing.symbol(arrow))):
-            yield name, drawing.quantity(arrow, "N"), arrow
+def _of_forces(
+    drawing: Drawing, arrows: list[Element], along: float | None, seated: bool
+) -> Iterator[_Reading]:
+    """The laws know of one applied force, or of two that are in line or at right angles."""
     applied = [arrow for arrow in arrows if role(drawing.symbol(arrow)) == "applied"]
     ways = [way for arrow in applied if (way := drawing.known_heading(arrow)) is not None]
-    further = {0: "second_force", UP: "cross_force"}.get(round(turn(*ways))) if len(ways) == 2 else None
-    if body.kind == "rod" or len(ways) != len(applied):
+    sizes = [drawing.quantity(arrow, "N") for arrow in applied]
+    if len(ways) != len(applied) or along is None:
         return
     if len(applied) == 1:
-        yield "applied_force", drawing.quantity(applied[0], "N"), applied[0]
-        if drawing.seat(body) and along is not None and (angle := _degrees(ways[0], along)):
+        yield "applied_force", sizes[0], applied[0]
+        if seated and (angle := _degrees(ways[0], along)):
             yield "force_angle", angle, applied[0]
             yield "pushed_down", cos(ways[0] - (UP - (UP - along) % 180) - DOWN) > 0, applied[0]
-    elif (
-        len(applied) == 2
-        and further
-        and not drawing.seat(body)
-        and all(drawing.quantity(a, "N") for a in applied)
-    ):
-        yield "applied_force", drawing.quantity(applied[0], "N"), applied[0]
-        yield further, drawing.quantity(applied[1], "N"), applied[1]
+    elif len(applied) == 2 and all(sizes) and not seated and (second := _SECOND.get(round(turn(*ways)))):
+        yield from zip(("applied_force", second), sizes, applied, strict=True)
+    elif applied:
+        return
+    for arrow in arrows:
+        if predicate := _PASSIVE.get(role(drawing.symbol(arrow))):
+            yield predicate, drawing.quantity(arrow, "N"), arrow
 
 
 def _of_motion(drawing: Drawing, body: Element, names: Mapping[Element, str]) -> Iterator[_Reading]:
@@ -164,28 +163,13 @@ def _of_motion(drawing: Drawing, body: Element, names: Mapping[Element, str]) ->
         yield "reverse_speed" if against else "speed", drawing.quantity(arrow, "m/s"), arrow
         if "launched_at_angle" in drawing.facts and cos(arrow.heading - UP) > 0:
             yield "heading", _degrees(drawing.known_heading(arrow)), arrow
+    if len(moves := drawing.motions(body, ["displacement"])) == 1:
+        yield "distance", drawing.quantity(moves[0], "m"), moves[0]
     for arrow in drawing.motions(body, ["velocity", "displacement"]):
-        yield (
-            "distance",
-            drawing.quantity(arrow, "m") if len(drawing.motions(body, ["displacement"])) == 1 else None,
-            arrow,
-        )
         if drawing.seat(body) in drawing.slopes and slanted(arrow) and not drawing.facts & _FLIGHTS:
             yield "uphill" if cos(arrow.heading - UP) > 0 else "downhill", True, arrow
     for arrow in drawing.motions(body, ["acceleration"]):
         yield "acceleration", drawing.quantity(arrow, "m/s^2"), arrow
-
-
-def _of_lever(drawing: Drawing, body: Element, names: Mapping[Element, str]) -> Iterator[_Reading]:
-    """Lever arms, where the figure's one rod is level."""
-    try:
-        arrangement = Arrangement(drawing, dict(names), [body], heavy=False)
-        [(rod, ruler)] = arrangement.rulers.items()
-        if not slanted(rod) and arrangement.supports(rod):
-            arm = ruler.measure(arrangement.pivot(rod), ruler.under(body.center))
-            yield "lever_arm", Quantity(round(abs(arm), 9), "m") if arm else None, rod
-    except (Unsolved, ValueError):
-        return
 
 
 def _of_setting(drawing: Drawing) -> Iterator[_Reading]:
@@ -194,12 +178,18 @@ def _of_setting(drawing: Drawing) -> Iterator[_Reading]:
         if (found := _COEFFICIENT.fullmatch(text.text)) and drawing.scene.elements:
             kind = "static" if found[1] == "s" else "kinetic"
             yield f"{kind}_coefficient", Quantity(float(found[2])), drawing.scene.elements[0]
-    if len(drawing.slopes) == 1 and not drawing.all("pulley"):
-        yield "slope", _degrees(drawing.known_heading(drawing.slopes[0])), drawing.slopes[0]
+    slopes = [slope for slope in drawing.slopes if drawing.known_heading(slope) is not None]
+    if len(slopes) == 1 and not drawing.all("pulley"):
+        yield "slope", _degrees(drawing.known_heading(slopes[0])), slopes[0]
+    level = not (drawing.slopes or drawing.all("rope", "spring") or drawing.facts & {"slope", "balanced"})
+    if level and len(arrows := drawing.forces()) == 1 and drawing.quantity(arrows[0], "N"):
+        yield from _of_forces(drawing, arrows, 0, seated="distance" in drawing.facts and slanted(arrows[0]))
     lengths = [marker for marker in drawing.all("dimension") if drawing.quantity(marker, "m")]
     upright = [marker for marker in lengths if turn(marker.heading, UP, 180) <= PARALLEL]
-    paths = [slope.heading for slope in drawing.slopes if not drawing.facts & _FLIGHTS] or [0]
-    travelled = [marker for marker in lengths if turn(marker.heading, paths[0], 180) <= PARALLEL]
+    if drawing.facts & {"slope", "uphill", "downhill"} and not drawing.facts & _FLIGHTS:
+        travelled = [marker for marker in lengths if slanted(marker)]
+    else:
+        travelled = [marker for marker in lengths if turn(marker.heading, 0, 180) <= PARALLEL]
     if drawing.all("rod") or drawing.facts & {"balanced", "circling", "orbits", "shape"}:
         return
     if len(upright) == 1:

@@ -4,21 +4,20 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from nutsbolts.physics.arrangement.drawing import PARALLEL, Drawing, Ruler, cos, slanted
+from nutsbolts.physics.arrangement.bodies import joined, lever_axis, seat_heading
+from nutsbolts.physics.arrangement.drawing import DOWN, PARALLEL, UP, Drawing, cos, slanted
 from nutsbolts.physics.arrangement.labels import role
-from nutsbolts.physics.arrangement.rigging import End, groups, rope_ends, ropes
+from nutsbolts.physics.arrangement.rigging import End, rope_ends, ropes
+from nutsbolts.physics.arrangement.ruler import Ruler, under
 from nutsbolts.physics.contact import distance, nearest_on_outline
 from nutsbolts.physics.geometry import Point, heading, turn
 from nutsbolts.physics.mechanics.solution import Unsolved
 from nutsbolts.physics.scene import BODIES, Element
 
-UP, DOWN = 90, 270
 _FIXED = "ground", "wedge"
 _LETTERS = {"tension": "T", "normal": "N", "friction": "f", "weight": "w", "pivot": "R"}
 _ALIAS = 25
 """An arrow within these degrees of a force of its own kind is a picture of that force."""
-_LEVER_FORCES = 3
-"""Any body with this many upright forces, and labelled lengths between them, is a lever."""
 
 
 @dataclass(frozen=True)
@@ -52,25 +51,32 @@ class Force:
         return any(push.body == body for push in self.pushes)
 
 
+def inertia(drawing: Drawing, pulley: Element) -> float | None:
+    return drawing.amount(pulley, "kg*m^2") or drawing.stated("moment_of_inertia")
+
+
 class Arrangement:
     """The bodies that are joined to one of `seeds`, and the forces on them. Raises Unsolved.
 
     `names` has the text's name for each element that depicts a body. `heavy` pulleys resist turning.
     """
 
-    def __init__(
-        self, drawing: Drawing, names: dict[Element, str], seeds: list[Element], heavy: bool
-    ) -> None:
+    def __init__(self, drawing: Drawing, names: dict[Element, str], seeds: list[Element]) -> None:
         self.drawing, self.names, self._ends = drawing, names, rope_ends(drawing)
-        self.bodies = self._joined(seeds)
-        self.pulleys = list(dict.fromkeys(e.holder for e in self._ends if e.rim and e.holder))
-        self.heavy = self.pulleys if heavy else []
-        self.levers = {body: axis for body in self.bodies if (axis := self._axis(body))}
-        self.seats = {body: self._seat(body) for body in self.bodies}
+        self.bodies = joined(drawing, self._ends, names, seeds)
+        tied = [
+            end for rope in ropes(self._ends) if any(e.holder in self.bodies for e in rope) for end in rope
+        ]
+        self.pulleys = list(dict.fromkeys(end.holder for end in tied if end.rim and end.holder))
+        self.heavy = [
+            pulley for pulley in self.pulleys if inertia(drawing, pulley) or drawing.amount(pulley, "kg")
+        ]
+        self.levers = {body: axis for body in self.bodies if (axis := lever_axis(drawing, body))}
+        self.seats = {body: seat_heading(drawing, body) for body in self.bodies}
         self.forces: list[Force] = []
         self._pictured: set[Element] = set()
         for rope in ropes(self._ends, self.heavy):
-            if any(end.holder in self.bodies for end in rope):
+            if rope[0] in tied:
                 self._add_rope(rope)
         for body in self.bodies:
             self._add_contacts(body)
@@ -80,6 +86,9 @@ class Arrangement:
 
     def name(self, body: Element) -> str:
         return self.names.get(body) or self.drawing.ids.get(body) or f"knot{self.bodies.index(body) + 1}"
+
+    def depicting(self, name: str) -> Element | None:
+        return next((body for body in self.bodies if self.names.get(body) == name), None)
 
     def with_role(self, *roles: str) -> list[Force]:
         return [force for force in self.forces if force.role in roles]
@@ -102,46 +111,6 @@ class Arrangement:
         if run is None:
             raise Unsolved(f"it is not given how far along {self.name(lever)} each force acts")
         return run * across
-
-    def _moves(self, thing: Element) -> bool:
-        """False for anchors, bracketed pulleys and scenery: tables and helpers of which nothing is said."""
-        drawing, ends = self.drawing, [end for end in self._ends if end.holder == thing]
-        if thing.kind == "pulley":
-            return any(not end.rim for end in ends)
-        if thing.kind == "point":
-            return len(ends) + len(drawing.forces(thing)) > 1
-        if thing in self.names or drawing.quantity(thing, "kg", "N") or drawing.forces(thing):
-            return thing.kind in BODIES
-        carries = any(thing in drawing.related("rests_on", other) for other in drawing.all(*BODIES))
-        return thing.kind == "rod" or (thing.kind in ("block", "ball") and not carries)
-
-    def _joined(self, seeds: list[Element]) -> list[Element]:
-        drawing = self.drawing
-        things = dict.fromkeys([*drawing.all(*BODIES, "point"), *(e.holder for e in self._ends if e.holder)])
-        moving = [thing for thing in things if self._moves(thing)]
-        links = [[e.holder for e in rope if e.holder in moving or e.rim] for rope in ropes(self._ends)]
-        for body in moving:
-            others = [e for how in ("rests_on", "touches", "attached") for e in drawing.related(how, body)]
-            links.append([body, *(other for other in others if other in moving)])
-        found = [group for group in groups(links) if group & {*seeds}]
-        if len(found) != 1:
-            raise Unsolved("it is not clear which of the figure's bodies the question is about")
-        return [thing for thing in moving if thing in found[0]]
-
-    def _axis(self, body: Element) -> Element | None:
-        if body.kind == "rod":
-            return body
-        upright = [a for a in self.drawing.forces(body) if turn(a.heading, UP, 180) <= PARALLEL]
-        if len(upright) < _LEVER_FORCES or len(self.drawing.lengths(0)) < _LEVER_FORCES - 1:
-            return None
-        return Element("line", [(x, body.center[1]) for x in body.box[::2]])  # type: ignore[arg-type]
-
-    def _seat(self, body: Element) -> float | None:
-        """The heading, rightwards or upwards, of the surface that a body slides on."""
-        walls = [each for each in self.drawing.related("touches", body) if each.kind == "ground"]
-        if surface := self.drawing.seat(body) or next(iter(walls), None):
-            return UP - (UP - self.drawing.heading(surface)) % 180
-        return 0.0 if self.drawing.related("rests_on", body) else None
 
     def _add(self, role: str, source: Element, pushes: list[Push], binding: bool = False) -> Force:
         letter = _LETTERS.get(role, "F")
@@ -200,7 +169,7 @@ class Arrangement:
         for other in (each for each in below + beside if each not in pins):
             point = self._meeting(body, other)
             if other.kind == "rod":
-                way, point = UP, Ruler(drawing, other).under(body.center)
+                way, point = UP, under(other, body.center)
             elif body.kind == "rod" and other.kind != "ground":
                 way = UP if other in below else self._away(0, other.center, body.center)
             elif other.kind in _FIXED:
@@ -276,6 +245,8 @@ class Arrangement:
             ruler.mark(supports[0], supports[1], span)
         for body, name in self.names.items():
             arm = drawing.stated("lever_arm", name)
-            if arm and body != lever and ruler.measure(self.pivot(lever), ruler.under(body.center)) is None:
-                ruler.mark(self.pivot(lever), ruler.under(body.center), arm)
+            if arm and body != lever and ruler.measure(self.pivot(lever), under(axis, body.center)) is None:
+                ruler.mark(self.pivot(lever), under(axis, body.center), arm)
+        if ruler.blank and "torque" not in drawing.facts:
+            ruler.mark(axis.points[0], axis.points[1], 1.0)  # Torques balance whatever the length.
         return ruler

@@ -1,5 +1,6 @@
 """The quantities and symbols that labels spell, allowing for misreading."""
 
+import math
 import re
 
 from nutsbolts.physics.language.statements import Quantity, Symbol
@@ -56,6 +57,25 @@ def read_symbol(text: str) -> Symbol:
 def is_in(quantity: Quantity, *units: str) -> bool:
     """Whether it could be given in one of these units."""
     return dimension(quantity.unit) in map(dimension, units)
+
+
+def same(a: Quantity, b: Quantity) -> bool:
+    """Whether they have one size, whatever their signs and units."""
+    return is_in(a, b.unit) and math.isclose(abs(a.si), abs(b.si), rel_tol=1e-6)
+
+
+def same_digits(a: Quantity, b: Quantity) -> bool:
+    """Whether they are the same, but perhaps for a lost or added decimal point."""
+    digits = {f"{abs(each.value):e}".partition("e")[0] for each in (a, b)}
+    return same(a, b) or (a.unit == b.unit and len(digits) == 1)
+
+
+def is_mass(symbol: str) -> bool:
+    """
+    >>> [is_mass(symbol) for symbol in ("2M", "m_A", "m1", "mg", "F")]
+    [True, True, True, False, False]
+    """
+    return bool(re.fullmatch(r"[mM](_\w|\d)?", read_symbol(symbol).name))
 
 
 def tag(name: str) -> str:

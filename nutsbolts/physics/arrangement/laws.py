@@ -4,10 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from nutsbolts.physics.arrangement.drawing import Drawing, cos
+from nutsbolts.physics.arrangement.drawing import UP, cos
 from nutsbolts.physics.arrangement.equations import Equation, Product
-from nutsbolts.physics.arrangement.forces import UP, Arrangement, Force
-from nutsbolts.physics.arrangement.labels import is_in, read_symbol
+from nutsbolts.physics.arrangement.forces import Arrangement, Force, inertia
+from nutsbolts.physics.arrangement.labels import is_in, is_mass, read_symbol
 from nutsbolts.physics.language.statements import Quantity, Statement, Symbol
 from nutsbolts.physics.mechanics.solution import Unsolved
 from nutsbolts.physics.scene import BODIES, Element
@@ -24,11 +24,11 @@ ROLES = {
 }
 _DISK = 0.5
 """A pulley's moment of inertia, over its mass and its radius squared."""
-_STIFFNESS = {"spring_constant": "k", "stretch": "x"}
+SPRING_LETTERS = {"spring_constant": "k", "stretch": "x"}
 
 
 class Laws:
-    """What holds however the surfaces slip. Raises Unsolved if a given has no place in the figure.
+    """What holds however the surfaces slip.
 
     Where no mass or force is given, but only their ratios, `scale_free` is set and one mass is taken as 1.
     """
@@ -58,17 +58,13 @@ class Laws:
         if predicate in ("normal_force", "resistance"):
             return [force for force in forces if not own or force.pushes[0].body in own]
         if self.arrangement.levers and predicate == "tension":
-            return [
-                f for rod in self.arrangement.levers for f, _ in self.arrangement.supports(rod) if f in forces
-            ]
+            return [force for force in forces if all(p.body in self.arrangement.levers for p in force.pushes)]
         return [force for force in forces if own and len(names) > 1 and force.on(own[0])] or forces
 
     def coefficient(self, friction: Force, kind: str) -> float | None:
         """The body's own, or else the only one that the text gives."""
         drawing, name = self.drawing, self.arrangement.name(friction.pushes[0].body)
-        if Statement("frictionless", (name,)) in drawing.text and not drawing.stated(
-            f"{kind}_coefficient", name
-        ):
+        if drawing.says("frictionless", name) and not drawing.stated(f"{kind}_coefficient", name):
             return None
         own = any(drawing.stated(f"{each}_coefficient", name) for each in ("static", "kinetic"))
         return drawing.stated(f"{kind}_coefficient", name if own else "")
@@ -100,18 +96,17 @@ class Laws:
         return radius or 1.0
 
     def _light(self, body: Element) -> bool:
-        """Knots, pulleys and rods weigh nothing, unless their mass is given, drawn or asked."""
-        drawn = any(
-            force.symbols or force.size for force in self.arrangement.with_role("weight") if force.on(body)
-        )
-        asked = self.asked.predicate in ("mass", "weight") and self.arrangement.name(body) == self.asked.body
-        said = any(
-            s.predicate in ("mass", "weight") and s.body == self.arrangement.name(body)
-            for s in self.drawing.text
-        )
-        named = self.drawing.symbol(body)[-1:] in ("m", "M") or self.drawing.symbol(body).startswith("m_")
-        return body.kind not in BODIES - {"rod"} and not (
-            drawn or asked or said or named or self.drawing.quantity(body, "kg")
+        """Knots, pulleys and rods weigh nothing, unless their mass is given, drawn or asked, or is the only load."""
+        drawing, name = self.drawing, self.arrangement.name(body)
+        weights = [force for force in self.arrangement.with_role("weight") if force.on(body)]
+        unloaded = self.arrangement.bodies == [body] and not self.arrangement.with_role("applied")
+        return not (
+            body.kind in BODIES - {"rod"}
+            or (body.kind == "rod" and unloaded)
+            or any(force.symbols or force.size for force in weights)
+            or any(drawing.says(predicate, name) for predicate in ("mass", "weight"))
+            or is_mass(drawing.symbol(body))
+            or drawing.quantity(body, "kg")
         )
 
     def _weigh(self) -> None:
@@ -126,7 +121,9 @@ class Laws:
                 self.assumptions.append(f"{self.arrangement.name(body)} weighs nothing")
         for pulley in self.arrangement.heavy:
             disk = _DISK * (drawing.amount(pulley, "kg") or 0) * self._radius(pulley) ** 2
-            self.known["I"] = _inertia(drawing, pulley) or disk
+            self.known["I"] = inertia(drawing, pulley) or disk
+            if not inertia(drawing, pulley):
+                self.assumptions.append("the pulley is a uniform disk")
 
     def _weigh_by_ratio(self) -> bool:
         bodies = [body for body in self.arrangement.bodies if not self._light(body)]
@@ -146,32 +143,28 @@ class Laws:
 
     def _place_givens(self) -> None:
         """Give each of the text's forces to the one force that it can mean."""
-        arrangement = self.arrangement
-        things = [*arrangement.bodies, *arrangement.heavy]
+        springs = self.arrangement.with_role("spring")
         for said in self.drawing.text:
             if not isinstance(said.amount, Quantity):
                 continue
-            size, predicate = abs(said.amount.si), said.predicate
-            sizes = [force.size for force in arrangement.forces] + [
-                self.drawing.amount(e, "kg") for e in things
-            ]
-            placed = any(math.isclose(size, other or 0) for other in sizes)
-            if predicate in _STIFFNESS:
-                self.known |= {
-                    f"{_STIFFNESS[predicate]}[{f.name}]": size for f in arrangement.with_role("spring")
-                }
-            elif (
-                predicate in ROLES
-                and not placed
-                and len(forces := self.unknown_pulls(said.body, predicate)) == 1
-            ):
-                self.known[forces[0].name] = size
-            elif predicate == "load_mass" and said.body in map(arrangement.name, arrangement.bodies):
-                continue
-            elif predicate == "mass" and "equal_masses" in self.drawing.facts:
-                continue
-            elif not placed and is_in(said.amount, "kg", "N"):
-                raise Unsolved(f"the figure has no place for {said}")
+            size = abs(said.amount.si)
+            if letter := SPRING_LETTERS.get(said.predicate):
+                if self.drawing.stated(said.predicate):
+                    self.known |= {f"{letter}[{spring.name}]": size for spring in springs}
+            elif said.predicate in ROLES and not self.uses(said.amount):
+                forces = self.unknown_pulls(said.body, said.predicate)
+                self.known |= {force.name: size for force in forces if len(forces) == 1}
+
+    def uses(self, amount: Quantity) -> bool:
+        """Whether some mass or force of the arrangement has this size."""
+        arrangement, drawing = self.arrangement, self.drawing
+        if is_in(amount, "N"):
+            sizes = [self.known.get(force.name) for force in arrangement.forces]
+        else:
+            sizes = [drawing.amount(thing, "kg") for thing in (*arrangement.bodies, *arrangement.heavy)]
+            sizes += [drawing.stated("load_mass", arrangement.name(body)) for body in arrangement.bodies]
+            sizes += [self.known.get(self.mass(body)) for body in arrangement.bodies]
+        return any(size is not None and math.isclose(abs(amount.si), size) for size in sizes)
 
     def unknown_pulls(self, body: str, predicate: str = "applied_force") -> list[Force]:
         """An applied force may also be the pull on a rope's loose end."""
@@ -198,8 +191,8 @@ class Laws:
                 words = (
                     ("along its surface", "across its surface") if tilted else ("horizontally", "vertically")
                 )
-                inertia = {} if self._light(body) else {(self.mass(body), self.acceleration(freedom)): 1}
-                yield Equation(f"Newton's second law for {name}, {words[way == 'y']}", forces, inertia)
+                mass = {} if self._light(body) else {(self.mass(body), self.acceleration(freedom)): 1}
+                yield Equation(f"Newton's second law for {name}, {words[way == 'y']}", forces, mass)
         for body in arrangement.bodies:
             for way in "xy":
                 if not self._light(body) and all((body, way) not in pulls for pulls in self.pulls.values()):
@@ -234,11 +227,3 @@ class Laws:
                 rope = force.role == "tension"
                 law = "rope keeps its length" if rope else "contact holds"
                 yield Equation(f"The {law} ({force.name})", self.motion(force))
-
-
-def _inertia(drawing: Drawing, pulley: Element) -> float | None:
-    return drawing.amount(pulley, "kg*m^2") or drawing.stated("moment_of_inertia")
-
-
-def has_heavy_pulley(drawing: Drawing) -> bool:
-    return any(_inertia(drawing, pulley) or drawing.amount(pulley, "kg") for pulley in drawing.all("pulley"))

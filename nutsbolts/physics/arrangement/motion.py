@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 
-from nutsbolts.physics.arrangement.drawing import cos
+from nutsbolts.physics.arrangement.drawing import DOWN, PARALLEL, UP, cos
 from nutsbolts.physics.arrangement.equations import Contradiction, Equation, Solved
-from nutsbolts.physics.arrangement.forces import DOWN, UP, Force
+from nutsbolts.physics.arrangement.forces import Force
 from nutsbolts.physics.arrangement.laws import Freedom, Laws
 from nutsbolts.physics.mechanics.solution import Unsolved
 from nutsbolts.physics.scene import BODIES, Element
@@ -18,9 +18,14 @@ HEADINGS = {"right": 0, "up": UP, "left": 180, "down": DOWN}
 SMALL = 1e-9
 _STEADY = {"constant_velocity", "about_to_slip", "balanced", "on_two_ropes"}
 _VERTICAL = {"uphill": UP, "lifted": UP, "downhill": DOWN, "lowered": DOWN}
-_ABOUT_FRICTION = {"resistance", "energy_lost", "static_coefficient", "kinetic_coefficient"}
+_COEFFICIENTS = "static_coefficient", "kinetic_coefficient"
+_ABOUT_FRICTION = {"resistance", "energy_lost", *_COEFFICIENTS}
 _MAX_ROUGH = 4
 """Each rough contact triples the cases to try."""
+
+
+def _across(freedom: Freedom) -> Freedom:
+    return freedom[0], "y" if freedom[1] == "x" else "x"
 
 
 class Motion:
@@ -36,19 +41,13 @@ class Motion:
 
     def states(self, steady: bool = False) -> list[Solved]:
         """Every physical solution. Raises Unsolved, with the last objection, if there is none."""
-        drawing, steady = self.drawing, steady or self.steady
-        rate = drawing.stated("acceleration") or -(drawing.stated("deceleration") or 0)
-        rate = rate or next(
-            (drawing.amount(a, "m/s^2") for a in drawing.motions(self.lead[0], ["acceleration"])), 0
-        )
+        drawing, steady, rate = self.drawing, steady or self.steady, self._rate()
         steady = steady and not rate
         if steady and not self._slides():
             cases = [(dict.fromkeys(self.rough, 0), self._rest())]
         elif steady or rate or (self.sense and self._slides() and "from_rest" not in drawing.facts):
             senses = [self.sense] if self.sense else [1, -1]
-            cases = [
-                (self._slips(s), self._rest() if steady else self._driven(s * (rate or 0))) for s in senses
-            ]
+            cases = [(self._slips(s), self._rest() if steady else self._driven(s * rate)) for s in senses]
         else:
             cases = [(slips, []) for slips in self._breakaways()]
         found, objection = [], Unsolved("friction can neither hold the bodies nor let them slide")
@@ -61,14 +60,38 @@ class Motion:
             raise objection
         return found
 
+    def is_free(self, body: Element) -> bool:
+        """Whether no rope, spring or surface guides it."""
+        return not any(f.on(body) for f in self.arrangement.forces if f.binding or f.role == "spring")
+
+    def speed_change(self, states: Sequence[Solved]) -> str:
+        """`acceleration` or `deceleration`; empty unless that is steady, and along any motion there is."""
+        if self.arrangement.with_role("spring"):
+            return ""
+        speeds = [s for s in self.drawing.text if s.predicate == "speed" and s.state == "initial"]
+        if not (speeds or self.sense or "to_rest" in self.drawing.facts) or "from_rest" in self.drawing.facts:
+            return "acceleration"
+        along, across = (states[0].value(self.laws.acceleration(f)) for f in (self.lead, _across(self.lead)))
+        if not (self.sense and along) or across:
+            return ""
+        return "acceleration" if along * self.sense > 0 else "deceleration"
+
+    def _rate(self) -> float:
+        """The leader's given acceleration along its motion, or 0."""
+        drawing, body = self.drawing, self.lead[0]
+        rate = drawing.stated("acceleration") or -(drawing.stated("deceleration") or 0)
+        for arrow in drawing.motions(body, ["acceleration"]):
+            if part := self._follow(body, arrow.heading)[1] * self.sense:
+                return part * (abs(rate) or drawing.amount(arrow, "m/s^2") or 0)
+        return rate
+
     def _is_rough(self, friction: Force) -> bool:
         laws, body = self.laws, friction.pushes[0].body
-        if friction.name in laws.known or self._limit(friction):
+        if friction.name in laws.known or self._limit(friction) or friction.symbols or body.kind == "rod":
             return True
-        asked = laws.asked.predicate in _ABOUT_FRICTION and friction in laws.forces(
-            "resistance", laws.asked.body
-        )
-        if asked or friction.symbols or body.kind == "rod":
+        if any(self.drawing.says(predicate, self.arrangement.name(body)) for predicate in _COEFFICIENTS):
+            return True
+        if laws.asked.predicate in _ABOUT_FRICTION and friction in laws.forces("resistance", laws.asked.body):
             return True
         if "frictionless" not in self.drawing.facts:
             if self.drawing.facts & {"surfaces", *_ABOUT_FRICTION}:
@@ -82,40 +105,36 @@ class Motion:
     def _slides(self) -> bool:
         """Whether friction is at a limit, and not merely what holds a body still."""
         facts, asked = self.drawing.facts, self.laws.asked.predicate
-        limits = {"kinetic_coefficient", "resistance", "about_to_slip"}
-        return asked != "static_coefficient" and bool(facts & limits or asked == "kinetic_coefficient")
+        limits = {"kinetic_coefficient", "about_to_slip"} | {"resistance"} - {asked}
+        return asked != "static_coefficient" and bool(facts & limits)
 
     def _leader(self, subject: Element | None, moves: float | None) -> tuple[Freedom, int]:
         """The freedom that the given motion is along, and its sense; 0 if that is not told."""
         arrangement, drawing = self.arrangement, self.drawing
         bodies = [body for body in arrangement.bodies if body.kind in BODIES] or arrangement.bodies
-        named = {name: body for body, name in arrangement.names.items() if body in bodies}
         first = subject or next((body for body in bodies if arrangement.seats[body] is not None), bodies[0])
+        alone = len({said.body for said in drawing.text}) == len(bodies) == 1
+        said = [(first if alone else arrangement.depicting(s.body), s.predicate) for s in drawing.text]
         told = [(first, moves)] if moves is not None else []
-        told += [
-            (named[s.body], _VERTICAL[s.predicate])
-            for s in drawing.text
-            if s.predicate in _VERTICAL and s.body in named
-        ]
+        told += [(body, _VERTICAL[predicate]) for body, predicate in said if body and predicate in _VERTICAL]
         told += [(body, arrow.heading) for body in bodies for arrow in drawing.motions(body)]
-        rated = [named[s.body] for s in drawing.text if s.predicate == "acceleration" and s.body in named]
-        for body, way in [*told, ([*rated, first][0], None)]:
-            seat = arrangement.seats[body]
-            if seat is None:
-                hung = any(force.on(body) for force in arrangement.with_role("tension", "spring"))
-                seat = UP if hung or way is None or abs(cos(way - UP)) > abs(cos(way)) else 0
-            part = 0 if way is None else cos(way - seat)
-            if part or way is None:
-                return (body, "y" if arrangement.seats[body] is None and seat else "x"), (part > 0) - (
-                    part < 0
-                )
-        raise AssertionError
+        rated = [body for body, predicate in said if body and predicate in ("acceleration", "deceleration")]
+        followed = (self._follow(body, way) for body, way in told)
+        return next((each for each in followed if each[1]), (self._follow([*rated, first][0], UP)[0], 0))
+
+    def _follow(self, body: Element, way: float) -> tuple[Freedom, int]:
+        """The freedom and the sense in which a body can go in this direction."""
+        seat = self.arrangement.seats[body]
+        upright = seat is None and (not self.is_free(body) or abs(cos(way - UP)) > abs(cos(way)))
+        part = cos(way - (UP if upright else seat or 0))
+        return (body, "y" if upright else "x"), 0 if abs(part) < cos(UP - PARALLEL) else 1 if part > 0 else -1
 
     def _driven(self, rate: float) -> list[Equation]:
         """The leader's acceleration, if that is given."""
-        body, way = self.lead
-        along, across = (self.laws.acceleration((body, each)) for each in (way, "y" if way == "x" else "x"))
-        law = f"The acceleration of {self.arrangement.name(body)} is given"
+        along, across = map(self.laws.acceleration, (self.lead, _across(self.lead)))
+        law = f"The acceleration of {self.arrangement.name(self.lead[0])} is given"
+        if rate and not self.sense and self.is_free(self.lead[0]):
+            raise Unsolved("the direction of the acceleration is not given")
         return [Equation(law, {(along,): 1}, {(): rate}), Equation(law, {(across,): 1})] if rate else []
 
     def _rest(self) -> list[Equation]:
