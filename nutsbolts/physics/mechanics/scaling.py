@@ -5,22 +5,22 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from nutsbolts.physics.language.predicates import MEASURES
+from nutsbolts.physics.language.predicates import MEASURES, Measure
 from nutsbolts.physics.mechanics.network import Link, Network, Slot
-from nutsbolts.physics.mechanics.search import SAME, Derivation
+from nutsbolts.physics.mechanics.search import SAME, Derivation, signed
 
 _LEAVING = {"to_rest", "thrown_up", "thrown_down", "launched_level", "launched_at_angle"}
 _ARRIVING = {"from_rest", "dropped"}
 _MOTION = {"speed", "angular_speed", "kinetic_energy", "momentum", "heading", "vertical_speed"}
-_STAND_INS = (0.31, 0.017), (0.53, -0.007)
+_STAND_INS = (0.53, -0.017), (0.71, -0.029)
 """For each of two trials, the first stand-in and the step to the next."""
 
 
 @dataclass(frozen=True)
 class Proportion(Derivation):
-    """The wanted quantity grows `ratio` times. `base` derives what it was before, unless only the ratio is asked.
+    """The wanted quantity grows `ratio` times. `values` are those before the change.
 
-    `values` are those before the change.
+    `base` derives what the quantity was, unless only the ratio is asked for.
     """
 
     ratio: float = 1.0
@@ -45,9 +45,10 @@ class Proportion(Derivation):
         return own | self.base.givens if self.base else own
 
 
-def moment(body: int, name: str, stated: Collection[Slot]) -> Slot:
+def moment(body: int, measure: Measure, stated: Collection[Slot]) -> Slot:
     """The state that is meant where a measure is scaled: the speed of a launch, or that after a fall."""
-    if not MEASURES[name].changes:
+    name = measure.name
+    if not measure.changes:
         return Slot(body, name)
     if len(same := [slot for slot in stated if slot[:2] == (body, name)]) == 1:
         return same[0]
@@ -58,11 +59,11 @@ def moment(body: int, name: str, stated: Collection[Slot]) -> Slot:
 def changes(
     givens: Mapping[Slot, float], facts: Collection[Slot]
 ) -> tuple[dict[Slot, float], dict[Slot, float]]:
-    """Each pair of an initial and a final value as a scaling, and the givens with the former for the pair."""
+    """Each pair of an initial and a final value as a scaling, and the givens with the first for the pair."""
     factors, rest = {}, dict(givens)
     for slot, before in givens.items():
-        if slot.detail == "initial" and before and (final := slot._replace(detail="final")) in givens:
-            scaled = moment(slot.body, slot.name, facts)
+        if slot.detail == "initial" and before * givens.get(final := slot._replace(detail="final"), 0) > 0:
+            scaled = moment(slot.body, MEASURES[slot.name], facts)
             factors[scaled] = rest.pop(final) / before
             rest[scaled] = rest.pop(slot)
     return factors, rest
@@ -85,32 +86,30 @@ def proportion(
     factors: Mapping[Slot, float],
 ) -> Proportion | None:
     """None unless the ratio is the same whatever the quantities that aren't stated."""
-    names = {slot.name for slot in facts}
-    topics = network.mask([*givens, *factors, *facts, wanted])
-    steady = dict.fromkeys(moment(body, name, [*facts, *givens]) for body, name in network.steady(topics))
+    index, target, book = network.index, network.index(wanted), network.book
+    context = [*facts, *givens]
+    topics = network.mask([*context, *factors], wanted)
+    steady = dict.fromkeys(moment(s.body, book.measure(s.name), context) for s in network.steady(topics))
     stated = {s: value for s, value in givens.items() if s in factors or (s in steady and s != wanted)}
     spare = [slot for slot in steady if slot != wanted and slot not in stated and slot not in factors]
     unstated = [slot for slot in (*factors, *spare) if slot not in stated]
-    index, target = network.index, network.index(wanted)
-    braking = Slot(wanted.body, "acceleration") if "to_rest" in names else None
+    mask = network.mask([*stated, *factors, *facts], wanted)
     trials = [
-        {index(slot): value for slot, value in stated.items()}
-        | {index(s): (first + i * step) * (-1 if s == braking else 1) for i, s in enumerate(unstated)}
+        signed(network, stated | {slot: first + i * step for i, slot in enumerate(unstated)}, mask)
         for first, step in _STAND_INS
     ]
     known = {index(slot): trials[0][index(slot)] for slot in (*stated, *factors)}
-    mask = network.mask([*stated, *factors, *facts, wanted])
     chain = network.chain(known, mask, target, {index(slot): trials[0][index(slot)] for slot in spare})
     if not chain or any(link.instance.law.supposed for link in chain):
         return None
-    by_index = {index(slot): factor for slot, factor in factors.items()}
-    ratios = []
-    for trial in reversed(trials):
-        before, after = network.follow(chain, trial), network.follow(chain, trial, by_index)
-        if not before or not after or not before[target]:
-            return None
-        ratios.append(after[target] / before[target])
-    if not math.isclose(*ratios, rel_tol=SAME):
+    scaled = {index(slot): factor for slot, factor in factors.items()}
+    pairs = [(network.follow(chain, trial), network.follow(chain, trial, scaled)) for trial in trials]
+    ratios = [
+        after[target] / before[target] for before, after in pairs if before and after and before[target]
+    ]
+    if len(ratios) < len(trials) or not math.isclose(*ratios, rel_tol=SAME):
         return None
     free = frozenset(map(index, unstated)) - {link.target for link in chain}
-    return Proportion(network, target, tuple(chain), before or {}, free, factors=by_index, ratio=ratios[0])
+    return Proportion(
+        network, mask, target, tuple(chain), pairs[0][0] or {}, free, factors=scaled, ratio=ratios[0]
+    )

@@ -1,20 +1,21 @@
 """Finding a derivation: straight from the givens, through what cancels, or by a numeric root."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
-import numpy as np
-
-from nutsbolts.physics.language.predicates import MEASURES
+from nutsbolts.physics.language.statements import Statement
 from nutsbolts.physics.mechanics.network import Link, Network, Slot
 
-_MAY_CANCEL = ("mass",), ("radius",), ("mass", "radius"), ("time",), ("length",), ("area",)
-_STAND_INS = 1.37, 2.91
 SAME = 1e-6
-_TRIALS = np.geomspace(1e-7, 1e9, 65).tolist()
-_ANGLE_TRIALS = np.linspace(1e-3, math.pi / 2 - 1e-3, 40).tolist()
+"""Two values that differ by less than this share are one."""
+
+_MAY_CANCEL = ("mass",), ("mass", "radius"), ("radius",), ("time",), ("length",), ("area",)
+_STAND_INS = 1.37, 2.91
+_TRIALS = [10 ** (power / 4) for power in range(-28, 37)]
+_ANGLE_TRIALS = [math.pi / 2 * step / 40 for step in (0.01, *range(1, 40), 39.99)]
 _BISECTIONS = 50
 
 
@@ -23,10 +24,12 @@ class Derivation:
     """`values` has every variable on the chain. Those in `cancelled` hold stand-ins, which don't matter.
 
     With a `matched` given, the chain leads from the wanted value to that given, and was solved backwards.
-    `factors` are what scaled variables were multiplied by, and `symbols` the numbers that stood for symbols.
+    `mask` has the conditions that held. `factors` are what scaled variables were multiplied by, `symbols` the
+    numbers that stood for symbols, and `recalled` the statements behind each value that an earlier part found.
     """
 
     network: Network
+    mask: int
     wanted: int
     chain: tuple[Link, ...]
     values: Mapping[int, float]
@@ -34,6 +37,7 @@ class Derivation:
     matched: int | None = None
     factors: Mapping[int, float] = field(default_factory=dict)
     symbols: Mapping[str, float] = field(default_factory=dict)
+    recalled: Mapping[int, list[Statement]] = field(default_factory=dict)
 
     @property
     def value(self) -> float:
@@ -52,7 +56,7 @@ class Derivation:
     def start(self) -> dict[int, float]:
         """The values that the chain starts from, before any scaling."""
         made = {link.target for link in self.chain}
-        return {v: value / (self.factors.get(v) or 1) for v, value in self.values.items() if v not in made}
+        return {v: value / self.factors.get(v, 1) for v, value in self.values.items() if v not in made}
 
     @cached_property
     def givens(self) -> frozenset[int]:
@@ -64,15 +68,16 @@ class Derivation:
 
     @cached_property
     def conditions(self) -> int:
-        """The mask of all that its laws could need."""
-        mask = 0
-        for need in (need for link in self.links for need in link.instance.needs):
-            mask |= need
-        return mask
+        """The mask of those that let its laws in."""
+        return self.network.grounds(self.links, self.mask)
 
     @property
     def cost(self) -> int:
         return sum(link.instance.law.cost for link in self.links)
+
+    @property
+    def supposed(self) -> bool:
+        return any(link.instance.law.supposed for link in self.links)
 
 
 def derive(
@@ -83,39 +88,45 @@ def derive(
     thorough: bool = True,
 ) -> Derivation | None:
     """`mentioned` are the facts, and what else is asked for. Only a `thorough` search tries numeric roots."""
-    positive = network.book.positive
-    known = {network.index(s): abs(value) if s.name in positive else value for s, value in givens.items()}
-    mask, target = network.mask([*givens, *mentioned, wanted]), network.index(wanted)
+    mask, target = network.mask([*givens, *mentioned], wanted), network.index(wanted)
     best = None
-    for found in _attempts(network, known, mask, target, thorough):
-        supposed = any(link.instance.law.supposed for link in found.chain)
+    for found in _attempts(network, signed(network, givens, mask), mask, target, thorough):
         if found.value == 0 and any(link.instance.law.assumed for link in found.chain):
             continue  # Nothing but the defaults speaks for it.
-        if not supposed:
+        if not found.supposed:
             return found
         best = best or found
     return best
 
 
+def signed(network: Network, givens: Mapping[Slot, float], mask: int) -> dict[int, float]:
+    """The givens with the signs that the laws expect, unless the problem has an axis of its own."""
+    positive = network.book.positive
+    values = {slot: abs(value) if slot.name in positive else value for slot, value in givens.items()}
+    opposed = network.opposed(mask) if min(values.values(), default=0) >= 0 else []
+    return {network.index(slot): -value if slot in opposed else value for slot, value in values.items()}
+
+
 def _attempts(
     network: Network, known: Mapping[int, float], mask: int, target: int, thorough: bool
 ) -> Iterator[Derivation]:
-    if (chain := network.chain(known, mask, target)) is not None:
-        yield Derivation(network, target, tuple(chain), network.follow(chain, known) or {})
     cancelling = [
-        free
+        frozenset(network.index(Slot(0, name)) for name in names) - {target, *known}
         for names in _MAY_CANCEL[: None if thorough else 1]
-        if not (free := frozenset(network.index(Slot(0, name)) for name in names)) & {target, *known}
     ]
-    for free in cancelling:
-        first, second = ({**known, **dict.fromkeys(free, stand_in)} for stand_in in _STAND_INS)
-        if not (chain := network.chain(first, mask, target)):
+    for free in dict.fromkeys(cancelling):
+        first, second = (dict.fromkeys(free, stand_in) for stand_in in _STAND_INS)
+        if (chain := network.chain(known, mask, target, first)) is None:
             continue
-        values, others = network.follow(chain, first), network.follow(chain, second)
+        used = free & {v for link in chain for v in link.instance.variables} - {link.target for link in chain}
+        values = network.follow(chain, {**known, **{v: first[v] for v in used}})
+        others = network.follow(chain, {**known, **second}) if used else values
         if values and others and math.isclose(values[target], others[target], rel_tol=SAME):
-            yield Derivation(network, target, tuple(chain), values, free)
-    if thorough:
-        for free in (frozenset[int](), *cancelling[:1]):
+            yield Derivation(network, mask, target, tuple(chain), values, used)
+        elif free == cancelling[0] and (chain := network.chain(known, mask, target)):
+            yield Derivation(network, mask, target, tuple(chain), network.follow(chain, known) or {})
+    if thorough and target not in known:
+        for free in dict.fromkeys([frozenset[int](), cancelling[0]]):
             for matched in known:
                 if found := _backwards(network, known, mask, target, matched, free):
                     yield found
@@ -129,7 +140,7 @@ def _backwards(
     chain = network.chain({**rest, **dict.fromkeys([target, *free], 1.0)}, mask, matched, checked=False)
     if not chain or all(target not in link.instance.variables for link in chain):
         return None
-    trials = _ANGLE_TRIALS if MEASURES[network.slots[target].name].unit == "rad" else _TRIALS
+    trials = _ANGLE_TRIALS if network.measure(target).unit == "rad" else _TRIALS
     solved = []
     for stand_in in _STAND_INS[: 2 if free else 1]:
         start = rest | dict.fromkeys(free, stand_in)
@@ -138,17 +149,29 @@ def _backwards(
             values = network.follow(chain, start | {target: guess})
             return values[matched] - known[matched] if values else math.nan
 
-        signs = np.sign([excess(trial) for trial in trials])
-        crossings = np.flatnonzero(signs[:-1] * signs[1:] < 0)
-        if len(crossings) != 1:
+        root = _only_root(excess, trials)
+        if root is None or not abs(excess(root)) <= SAME * abs(
+            known[matched]
+        ):  # A pole changes the sign too.
             return None
-        low, high = trials[crossings[0]], trials[crossings[0] + 1]
-        for _ in range(_BISECTIONS):
-            middle = (low + high) / 2
-            low, high = (middle, high) if excess(middle) * signs[crossings[0]] > 0 else (low, middle)
-        if not abs(excess(low)) <= SAME * abs(known[matched]):  # A pole changes the sign too.
-            return None
-        solved.append(network.follow(chain, start | {target: low}) or {})
+        solved.append(network.follow(chain, start | {target: root}) or {})
     if not math.isclose(solved[0][target], solved[-1][target], rel_tol=SAME):
         return None
-    return Derivation(network, target, tuple(chain), solved[0], free, matched)
+    return Derivation(network, mask, target, tuple(chain), solved[0], free, matched)
+
+
+def _only_root(function: Callable[[float], float], trials: list[float]) -> float | None:
+    """None unless the sign changes just once along the trials."""
+    points = [(trial, function(trial)) for trial in trials]
+    crossings = [
+        (low, high, at_low)
+        for (low, at_low), (high, at_high) in pairwise(points)
+        if at_low * at_high <= 0 and at_low
+    ]
+    if len(crossings) != 1:
+        return None
+    low, high, at_low = crossings[0]
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        low, high = (middle, high) if function(middle) * at_low > 0 else (low, middle)
+    return low

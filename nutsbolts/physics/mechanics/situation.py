@@ -10,39 +10,24 @@ from nutsbolts.physics.language.predicates import FACTS, MEASURES
 from nutsbolts.physics.language.statements import Quantity, Statement, Symbol, Unknown
 from nutsbolts.physics.mechanics.lawbook import MOST_BODIES, Lawbook
 from nutsbolts.physics.mechanics.network import Network, Slot, network
+from nutsbolts.physics.mechanics.parts import LASTING, in_force, slot_of, without_answer
 from nutsbolts.physics.mechanics.scaling import changes, moment, proportion, rescaled
 from nutsbolts.physics.mechanics.search import Derivation, derive
 from nutsbolts.physics.mechanics.solution import Unsolved
 
-_LASTING = {
-    "spring_constant",
-    "moment_of_inertia",
-    "young_modulus",
-    "kinetic_coefficient",
-    "static_coefficient",
-}
-"""Properties that a later part may use, once an earlier one has found them."""
-_RIVALS = (
-    {"dropped", "thrown_up", "thrown_down", "launched_level", "launched_at_angle"},
-    {"lifted", "lowered"},
-    {"uphill", "downhill"},
-    {"at_top", "at_bottom"},
-    {"upstream", "downstream", "across_stream"},
-    {"elastic", "sticks", "recoils"},
-    {"constant_velocity", "acceleration", "deceleration"},
-    {"frictionless", "resistance", "kinetic_coefficient", "surfaces"},
-    {"radius", "diameter"},
-    {"rise", "drop"},
-    {"near", "gravity"},
-)
-"""Where a later part states one of a set, it withdraws the others."""
 _SYMBOL_RANGES = {"rad": (0.4, 0.7), "": (0.05, 0.2)}
 _SYMBOL_DRAWS = 4
+
+Recalled = dict[Slot, tuple[float, list[Statement]]]
+"""Values that earlier parts found, each with the statements that it rests on."""
 
 
 @dataclass(frozen=True)
 class Situation:
-    """`statements` are the givens and facts in force. `also_asked` are the questions of earlier parts."""
+    """`statements` are the givens and facts in force, and `earlier` all those of the parts before.
+
+    `also_asked` are the questions of those parts.
+    """
 
     book: Lawbook
     bodies: tuple[str, ...]
@@ -50,6 +35,7 @@ class Situation:
     statements: Mapping[Slot, Statement]
     also_asked: tuple[Slot, ...] = ()
     scalings: tuple[Statement, ...] = ()
+    earlier: tuple[Statement, ...] = ()
 
     @property
     def network(self) -> Network:
@@ -61,47 +47,85 @@ class Situation:
 
     def slot(self, statement: Statement) -> Slot:
         if statement.predicate in ("scaled", "factor"):
-            return moment(self.bodies.index(statement.body), str(statement.arguments[1]), self.statements)
+            measure = MEASURES[str(statement.arguments[1])]
+            return moment(self.bodies.index(statement.body), measure, self.statements)
         return slot_of(statement, self.bodies)
 
     def derive(self, thorough: bool = True) -> Derivation | None:
-        """Where a part brings a new given, an older one that would overdetermine the answer gives way."""
-        best = self._derived(thorough)
-        fresh = {
-            self.network.index(slot)
-            for slot, statement in self.statements.items()
-            if statement.part == self.asked.part != "" and statement.amount
-        }
-        if best and fresh - best.givens:
-            for old in sorted(best.givens - fresh):
-                rest = {s: each for s, each in self.statements.items() if s != self.network.slots[old]}
-                other = replace(self, statements=rest)._derived(thorough=False)
-                if other and len(fresh & other.givens) > len(fresh & best.givens):
-                    best = other
+        """None if the answer isn't determined. A quick search tries no numeric roots.
+
+        What earlier parts found may be used. Where a part brings a new given, an older one that would
+        overdetermine the answer gives way.
+        """
+        if self.asked.predicate not in MEASURES and self.asked.predicate != "factor":
+            return None
+        lasting = self._recalled([slot for slot in self.also_asked if slot.name in LASTING])
+        best = self._freshest(lasting, thorough)
+        if (not best or best.supposed) and any(s not in self.statements.values() for s in self._once_given()):
+            masses = [Slot(body, name) for body in range(len(self.bodies)) for name in LASTING[:2]]
+            for slots in (masses, reversed(self.also_asked)):
+                more = self._recalled(list(slots)) | lasting
+                if len(more) > len(lasting) and (other := self._freshest(more, False)) and not other.supposed:
+                    return other
         return best
 
     def used(self, derivation: Derivation) -> list[Statement]:
-        """The givens whose values it uses, the facts that its laws could need, and the scalings."""
+        """The givens whose values it uses, the facts that let its laws in, and the scalings."""
         index, conditions = self.network.index, derivation.conditions
-        return [
+        own = [
             statement
             for slot, statement in self.statements.items()
             if (index(slot) in derivation.givens if statement.amount else conditions >> index(slot) & 1)
-        ] + list(self.scalings)
+        ]
+        behind = [each for grounds in derivation.recalled.values() for each in grounds]
+        return list(dict.fromkeys([*behind, *own, *self.scalings])) if behind else [*own, *self.scalings]
 
     def symbol_values(self, derivation: Derivation) -> dict[str, float]:
         """The numbers that stood for the problem's symbols, and for g and G."""
         return {"G": self.book.constant("G"), "g": self.book.constant("gravity"), **derivation.symbols}
 
-    def _derived(self, thorough: bool) -> Derivation | None:
-        if self.asked.predicate not in MEASURES and self.asked.predicate != "factor":
-            return None
+    def _once_given(self) -> Iterator[Statement]:
+        return (each for each in self.earlier if not isinstance(each.amount, Unknown))
+
+    def _recalled(self, slots: list[Slot]) -> Recalled:
+        """Each as the last part that asked for it left it, or else as it was before this part."""
+        recalled: Recalled = {}
+        for slot in slots if not self.symbolic else ():
+            if slot in self.statements or (slot == self.slot(self.asked) and slot.name not in LASTING):
+                continue
+            questions = [s for s in self.earlier if isinstance(s.amount, Unknown) and self.slot(s) == slot]
+            arguments = (self.bodies[slot.body], *filter(None, [slot.detail]), Unknown())
+            asked = questions[-1] if questions else Statement(slot.name, arguments, self.earlier[-1].part)
+            end = max(i for i, each in enumerate(self.earlier) if each.part == asked.part) + 1
+            if slot != self.slot(self.asked) and (found := _answer(self.earlier[:end], asked, self.book)):
+                recalled[slot] = found
+        return recalled
+
+    def _freshest(self, recalled: Recalled, thorough: bool) -> Derivation | None:
+        best = self._derived(recalled, thorough)
+        index, part = self.network.index, self.asked.part
+        fresh = {
+            index(slot) for slot, each in self.statements.items() if each.part == part != "" and each.amount
+        }
+        for old in sorted(best.givens - fresh) if best and fresh - best.givens else ():
+            slot = self.network.slots[old]
+            rest = replace(self, statements={s: each for s, each in self.statements.items() if s != slot})
+            other = rest._derived({s: found for s, found in recalled.items() if s != slot}, thorough=False)
+            if best and other and len(fresh & other.givens) > len(fresh & best.givens):
+                best = other
+        return best
+
+    def _derived(self, recalled: Recalled, thorough: bool) -> Derivation | None:
         amounts = {slot: statement.amount for slot, statement in self.statements.items()}
         facts = [slot for slot, amount in amounts.items() if amount is None]
         givens = {slot: amount.si for slot, amount in amounts.items() if isinstance(amount, Quantity)}
         lettered = {slot: amount for slot, amount in amounts.items() if isinstance(amount, Symbol)}
         if not lettered:
-            return self._changed(givens, facts, thorough)
+            found = self._changed(givens | {s: value for s, (value, _) in recalled.items()}, facts, thorough)
+            if not found or not recalled:
+                return found
+            grounds = {self.network.index(slot): behind for slot, (_, behind) in recalled.items()}
+            return replace(found, recalled={v: behind for v, behind in grounds.items() if v in found.givens})
         for draw in range(_SYMBOL_DRAWS):
             symbols = {
                 each.name: _stand_in(each.name, MEASURES[s.name].unit, draw) for s, each in lettered.items()
@@ -133,17 +157,11 @@ class Situation:
 
 def situations(statements: Sequence[Statement], book: Lawbook) -> Iterator[Situation]:
     """One for each statement that asks. A part's statements hold from there on, until one is restated."""
-    parts = sorted(dict.fromkeys(statement.part for statement in statements), key=bool)
-    for number, part in enumerate(parts):
-        so_far = [
-            statement
-            for earlier in parts[: number + 1]
-            for statement in statements
-            if statement.part == earlier
-        ]
-        for asked in so_far:
-            if asked.part == part and isinstance(asked.amount, Unknown):
-                yield situation(so_far, asked, book)
+    so_far: list[Statement] = []
+    for part in sorted(dict.fromkeys(statement.part for statement in statements), key=bool):
+        own = [statement for statement in statements if statement.part == part]
+        so_far += own
+        yield from (situation(so_far, asked, book) for asked in own if isinstance(asked.amount, Unknown))
 
 
 def situation(statements: Sequence[Statement], asked: Statement, book: Lawbook) -> Situation:
@@ -152,56 +170,21 @@ def situation(statements: Sequence[Statement], asked: Statement, book: Lawbook) 
     bodies = tuple(dict.fromkeys(statement.body for statement in (*about, asked)))
     if len(bodies) > MOST_BODIES:
         raise Unsolved(f"there are {len(bodies)} bodies, and the laws take {MOST_BODIES} at most")
-    held: dict[Slot, Statement] = {}
-    also_asked = []
-    for statement in about:
-        slot = slot_of(statement, bodies)
-        if isinstance(statement.amount, Unknown):
-            if statement.part == asked.part:
-                continue
-            also_asked.append(slot)
-            if slot.name in _LASTING and (found := _earlier_answer(statements, statement, book)):
-                held[slot] = found
-        else:
-            held = {
-                s: old for s, old in held.items() if old.part == statement.part or not _withdraws(slot, s)
-            }
-            held[slot] = statement
-    wanted = slot_of(asked, bodies)
-    if wanted in held and held[wanted].part != asked.part:
-        rest = {slot: statement for slot, statement in held.items() if slot != wanted}
-        held = rest if any(statement.part == asked.part for statement in rest.values()) else held
+    held = without_answer(in_force(about, bodies), slot_of(asked, bodies), asked.part)
+    earlier = tuple(statement for statement in about if statement.part != asked.part)
+    also_asked = tuple(slot_of(each, bodies) for each in earlier if isinstance(each.amount, Unknown))
     scalings = [s for s in statements if s.predicate == "scaled" and s.body in bodies]
     own = [s for s in scalings if s.part == asked.part] or [s for s in scalings if not s.part]
-    return Situation(book, bodies, asked, held, tuple(also_asked), tuple(own))
+    return Situation(book, bodies, asked, held, also_asked, tuple(own), earlier)
 
 
-def slot_of(statement: Statement, bodies: Sequence[str]) -> Slot:
-    body = bodies.index(statement.body)
-    choice = statement.arguments[1] if statement.predicate in FACTS and statement.arguments[1:] else ""
-    return Slot(body, statement.predicate, statement.state or str(choice))
-
-
-def _withdraws(new: Slot, old: Slot) -> bool:
-    if new.body != old.body:
-        return False
-    if new.name == old.name:
-        return new.name in FACTS
-    same_speed = {new.name, old.name} == {"speed", "reverse_speed"} and new.detail == old.detail
-    stops = {new[1:], old[1:]} in (
-        {("to_rest", ""), ("speed", "final")},
-        {("from_rest", ""), ("speed", "initial")},
-    )
-    return same_speed or stops or any({new.name, old.name} <= rivals for rivals in _RIVALS)
-
-
-def _earlier_answer(statements: Sequence[Statement], asked: Statement, book: Lawbook) -> Statement | None:
-    last = max(i for i, statement in enumerate(statements) if statement.part == asked.part)
-    earlier = situation(statements[: last + 1], asked, book)
-    if earlier.symbolic or not (found := earlier.derive(thorough=False)):
-        return None
-    answer = Quantity(found.value, MEASURES[asked.predicate].unit)
-    return replace(asked, arguments=(*asked.arguments[:-1], answer))
+@lru_cache(maxsize=1024)
+def _answer(
+    statements: tuple[Statement, ...], asked: Statement, book: Lawbook
+) -> tuple[float, list[Statement]] | None:
+    part = situation(statements, asked, book)
+    found = None if part.symbolic else part.derive(thorough=False)
+    return (found.value, part.used(found)) if found and not found.supposed else None
 
 
 @lru_cache(maxsize=1024)

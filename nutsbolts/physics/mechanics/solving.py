@@ -39,15 +39,18 @@ def missing(situation: Situation) -> str:
     if situation.asked.predicate not in MEASURES:
         return "is a quantity that no law names"
     network, wanted = situation.network, situation.slot(situation.asked)
-    mentioned, target = [*situation.statements, *situation.also_asked, wanted], network.index(wanted)
+    mentioned, target = [*situation.statements, *situation.also_asked], network.index(wanted)
     known = {network.index(slot): 1.0 for slot, each in situation.statements.items() if each.amount}
-    if network.chain(known, network.mask(mentioned), target, checked=False):
+    if network.chain(known, network.mask(mentioned, wanted), target, checked=False):
         return "has no physical value with these givens"
     ranked = []
     for slot in _unstated(situation):
         added = network.index(slot)
         chain = (
-            network.chain(known | {added: 1.0}, network.mask([*mentioned, slot]), target, checked=False) or []
+            network.chain(
+                known | {added: 1.0}, network.mask([*mentioned, slot], wanted), target, checked=False
+            )
+            or []
         )
         used = {variable for link in chain for variable in link.instance.variables}
         cost = sum(link.instance.law.cost for link in chain)

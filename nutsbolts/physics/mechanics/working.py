@@ -63,6 +63,8 @@ class _Working:
             yield from self._proportional(derivation)
             return
         terms = self._terms()
+        for variable in derivation.recalled:
+            yield Step("Found earlier", "", "", self._result(variable, terms))
         for variable, factor in derivation.factors.items():
             if variable in derivation.givens:
                 yield Step("The change", self._growth(variable, factor), "", self._result(variable, terms))
