@@ -108,7 +108,7 @@ class Solved:
                     other.eliminate(pivot, row)
                 rows[pivot] = row
             elif abs(row.terms.get((), 0.0)) > _ROUNDING * row.scale:
-                raise Contradiction(f"the givens contradict {equation.law}")
+                raise Contradiction(f"the givens are inconsistent, at “{equation.law}”")
         return {
             pivot: (-row.terms.get((), 0.0) / row.terms[pivot] + 0.0, row.used)
             for pivot, row in rows.items()

@@ -47,8 +47,8 @@ _NOUNS = {
     "pulley": "pulley",
     "rope": "rope cable cord string wire chain spring",
 }
-_OTHER_NOUN = {"object": 0.9, "block": 0.6, "ball": 0.6, "point": 0.3}
-_WRONG_NOUN = {"object": 0.6, "block": 0.4, "ball": 0.4, "point": 0.2}
+_OTHER_NOUN = {"object": 0.9, "block": 0.6, "ball": 0.6}
+_WRONG_NOUN = {"object": 0.6, "block": 0.4, "ball": 0.4}
 """How well each kind of element suits a noun that is in no list, and one that is in another kind's."""
 _MASSLESS = 0.8
 """A name that has no mass may be a mere agent, such as the wind."""
@@ -92,6 +92,10 @@ def evidence(
     tags = {(e, b): (tag(drawing.symbol(e)), tag(b)) for e, b in pairs if tag(drawing.symbol(e)) and tag(b)}
     places = {e: _places(drawing, e) for e in things}
     owners = {(a, e) for a in arrows for how in ("acts_on", "motion_of") for e in drawing.related(how, a)}
+    solids = [thing for thing in things if thing.kind != "pulley"]
+    studied = (
+        {e for _, e in owners if e.kind == "object"} if solids[1:] else {*solids} - {*drawing.all("rod")}
+    )
     return {
         "Depicts": dict.fromkeys(pairs),
         "Reads": dict.fromkeys(spelt),
@@ -103,11 +107,7 @@ def evidence(
         "SamePlace": {
             (e, b): any(drawing.says(word, b) for word in places[e]) for e, b in pairs if bodies[1:]
         },
-        "Studied": {
-            (e, b): any(owner == e for _, owner in owners)
-            for e, b in pairs
-            if e.kind == "object" and not bodies[1:]
-        },
+        "Studied": {(e, b): e in studied for e, b in pairs if not bodies[1:]},
         "SameShape": {(e, b): _shape(drawing, e, b) for e, b in pairs},
         "SameOrder": dict.fromkeys(_order(drawing, bodies), 1),
         "Of": {(a, a.body): 1 for a in amounts},

@@ -96,7 +96,7 @@ class Laws:
         return radius or 1.0
 
     def _light(self, body: Element) -> bool:
-        """Knots, pulleys and rods weigh nothing, unless their mass is given, drawn or asked, or is the only load."""
+        """Knots, pulleys and rods weigh nothing, unless that is the only load, or is given, drawn or asked."""
         drawing, name = self.drawing, self.arrangement.name(body)
         weights = [force for force in self.arrangement.with_role("weight") if force.on(body)]
         unloaded = self.arrangement.bodies == [body] and not self.arrangement.with_role("applied")

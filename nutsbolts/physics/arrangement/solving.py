@@ -51,10 +51,11 @@ def solve_arrangement(
     try:
         return _solution(motion, motion.states(), asked, symbol)
     except Unsolved:
-        if not _may_rest(motion.laws):
-            raise
-    solution = _solution(motion, motion.states(steady=True), asked, symbol)
-    return replace(solution, assumptions=(*solution.assumptions, "everything is at rest"))
+        if _may_rest(motion.laws):
+            with suppress(Unsolved):
+                solution = _solution(motion, motion.states(steady=True), asked, symbol)
+                return replace(solution, assumptions=(*solution.assumptions, "everything is at rest"))
+        raise
 
 
 def consequences(reconciled: Reconciled, moves: str = "") -> list[tuple[Statement, Solution]]:
