@@ -36,9 +36,9 @@ class Mention:
     components: tuple[float, ...] = ()
 
 
-def before(plain: str, start: int) -> str:
+def before(plain: str, start: int, length: int = _CONTEXT) -> str:
     """The few words that lead up to an offset."""
-    return plain[max(0, start - _CONTEXT) : start]
+    return plain[max(0, start - length) : start]
 
 
 def named(plain: str, start: int, end: int, amount: Quantity, components: tuple[float, ...] = ()) -> Mention:

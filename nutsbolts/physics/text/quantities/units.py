@@ -46,7 +46,7 @@ _WORDS = {
     "megaton": "megaton_TNT", "kiloton": "kiloton_TNT", "atomic mass unit": "u",
 }  # fmt: skip
 _PRODUCTS = {
-    "kg": "m cm", "g": "cm m", "N": "m cm mm s", "kN": "m s", "m": "s N", "J": "s", "kW": "h", "W": "h s",
+    "kg": "m cm", "g": "cm m", "N": "m cm mm s", "kN": "m s", "m": "s", "J": "s", "kW": "h", "W": "h s",
     "ft": "lbf", "lbf": "ft inch s", "slug": "ft", "Pa": "s",
 }  # fmt: skip
 """The units that multiply when only a space or a hyphen parts them."""
