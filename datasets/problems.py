@@ -12,10 +12,7 @@ from string import ascii_lowercase
 from nutsbolts.datasets.folder import Skipped
 from nutsbolts.physics.language.statements import Quantity
 from nutsbolts.physics.language.units import size
-from nutsbolts.physics.problem import Problem
-
-LONGEST_TEXT = 20_000
-"""In characters, of a problem's text and choices together."""
+from nutsbolts.physics.problem import LONGEST_TEXT, Problem
 
 _AROUND_LETTER = "(). "
 

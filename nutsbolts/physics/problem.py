@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+LONGEST_TEXT = 20_000
+"""In characters, of a problem's text and choices together."""
+
 
 @dataclass(frozen=True)
 class Problem:

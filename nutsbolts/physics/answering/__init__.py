@@ -1,0 +1,1 @@
+"""From the candidates of the text and its figures to answers."""

@@ -1,0 +1,57 @@
+"""What the learned judge of answers sees, beside the evidence that their proposers give."""
+
+import math
+import re
+
+from nutsbolts.physics.answering.answer import Answer
+from nutsbolts.physics.language.predicates import MEASURES
+from nutsbolts.physics.language.statements import Quantity
+from nutsbolts.physics.text.passage import Passage
+
+_WARNINGS = {
+    "elsewhere": r"\b(?:previous|preceding|above|last) (?:\w+ )?(?:problem|exercise|question)|\b(?:example|exercise)\b",
+    "picture": r"\b(?:figure|fig\b|shown|graph|diagram|below\b(?! the))",
+    "table": r"\btable\b(?! top)|\bappendix",
+    "function": r"\([txθ]\)|\d ?t\b|\bt\^|\bx\^|function of",
+    "phases": r"\bthen\b|\bafter that|\bnext\b|\bfollowed by|\bagain\b",
+    "comparison": r"\b(?:ratio|fraction|percent|compare|difference|additional|more than|faster|farther)",
+    "extreme": r"\b(?:minimum|maximum|least|greatest)",
+    "plane": r"[îĵ]|\b(?:north|south)",
+}
+_FASTEST = 3e8  # m/s
+_ROUGHEST = 3.0
+_MOST = {"m/s": _FASTEST, "efficiency": 1.0, "strain": 1.0, "slope": math.pi / 2}
+_MOST |= dict.fromkeys(("kinetic_coefficient", "static_coefficient"), _ROUGHEST)
+
+
+def physical(passage: Passage, answer: Answer) -> bool | None:
+    """Speaks only against: a speed above light's, an efficiency above 1, and the like."""
+    found, measure = answer.solution.quantity, MEASURES.get(answer.solution.asked.predicate)
+    if not found or not measure:
+        return None
+    return None if abs(found.si) <= _MOST.get(measure.name, _MOST.get(measure.unit, math.inf)) else False
+
+
+def answer_features(passage: Passage, answer: Answer) -> dict[str, float]:
+    part, found = passage.part(answer.part), answer.solution.quantity
+    own = passage.plain[: passage.parts[0].end] + passage.plain[part.start : part.end]
+    features = dict(answer.evidence) | {
+        f"says/{name}": len(re.findall(words, own, re.IGNORECASE)) for name, words in _WARNINGS.items()
+    }
+    features |= {
+        f"asks/{answer.solution.asked.predicate}": 1,
+        "part": passage.parts.index(part),
+        "length": len(own),
+        "figures": len(passage.problem.figures),
+    }
+    if found:
+        amounts = [
+            abs(m.amount.si) for m in passage.mentions if isinstance(m.amount, Quantity) and m.amount.unit
+        ]
+        sizes = [math.log10(amount) for amount in amounts if amount] or [0.0]
+        features |= {"zero": not found.value, "negative": found.value < 0}
+        features["repeats"] = any(math.isclose(amount, abs(found.si)) for amount in amounts)
+        if found.si:
+            features["size"] = size = math.log10(abs(found.si))
+            features["outlying"] = max(size - max(sizes), min(sizes) - size)
+    return features
