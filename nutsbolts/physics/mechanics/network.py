@@ -85,7 +85,8 @@ class Network:
     def mask(self, stated: Iterable[Slot], wanted: Slot) -> int:
         """The conditions that hold where these are stated, and that is asked for."""
         mask = self._company
-        for slot in (*stated, wanted, Slot(wanted.body, wanted.name, ASKED)):
+        asked = (Slot(wanted.body, wanted.name, detail + ASKED) for detail in ("", wanted.detail))
+        for slot in (*stated, wanted, *asked):
             mask |= 1 << self.index(slot) | 1 << self.index(Slot(slot.body, slot.name))
         for case, gate in self._cases:
             if gate.opens(mask):
@@ -220,7 +221,7 @@ class Network:
     def _gate(self, guard: Guard, cast: Mapping[str, int]) -> Gate:
         def bits(names: Iterable[Name]) -> int:
             slots = {
-                Slot(0 if n.base in COMPANIES.values() else cast[n.body], n.base, n.state or n.choice)
+                Slot(0 if n.base in COMPANIES.values() else cast[n.body], n.base, n.state + n.choice)
                 for n in names
             }
             return sum(1 << self.index(slot) for slot in slots)

@@ -28,6 +28,7 @@ _SAME_STATE = (
     {("to_rest", ""), ("speed", "final")},
     {("to_rest", ""), ("angular_speed", "final")},
     {("from_rest", ""), ("speed", "initial")},
+    {("from_rest", ""), ("angular_speed", "initial")},
     {("dropped", ""), ("speed", "initial")},
     {("at_bottom", ""), ("swing_angle", "final")},
 )
@@ -37,7 +38,7 @@ _ENDS = {
     "to_rest": {"height"},
     "spins_freely": {"torque"},
 }
-"""A fact ends where a later part brings up one of these, unless the fact's own part did so too."""
+"""A part's fact ends where a later part brings up one of these, unless the fact's own part did so too."""
 
 
 def slot_of(statement: Statement, bodies: Sequence[str]) -> Slot:
@@ -67,7 +68,11 @@ def without_answer(held: Mapping[Slot, Statement], wanted: Slot, part: str) -> d
     fresh = [
         each for each in held.values() if each.part == part and (each.amount or wanted.name not in LASTING)
     ]
-    stale = wanted in held and held[wanted].part != part and fresh
+    stale = (
+        wanted in held
+        and held[wanted].part != part
+        and (fresh or (held[wanted].part and wanted.name not in LASTING))
+    )
     return {slot: statement for slot, statement in held.items() if not (stale and slot == wanted)}
 
 
@@ -82,8 +87,8 @@ def _withdraws(new: Slot, old: Slot) -> bool:
 
 
 def _ends(new: Statement, old: Statement, statements: Sequence[Statement]) -> bool:
-    if new.predicate not in _ENDS.get(old.predicate, ()) or new.body != old.body:
+    if not old.part or new.predicate not in _ENDS.get(old.predicate, ()) or new.body != old.body:
         return False
     asks = isinstance(new.amount, Unknown)
-    earlier = (each for each in statements if each.part in ("", old.part) and each.predicate == new.predicate)
+    earlier = (each for each in statements if each.part == old.part and each.predicate == new.predicate)
     return not any(isinstance(each.amount, Unknown) == asks for each in earlier)

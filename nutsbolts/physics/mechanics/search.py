@@ -14,6 +14,8 @@ SAME = 1e-6
 
 _MAY_CANCEL = ("mass",), ("mass", "radius"), ("radius",), ("time",), ("length",), ("area",)
 _STAND_INS = 1.37, 2.91
+_EXTREMES = 2.91e-30, 2.91e30
+"""What cancels must do so at any size, or a ton beside an atom would seem not to matter."""
 _TRIALS = [10 ** (power / 4) for power in range(-28, 37)]
 _ANGLE_TRIALS = [math.pi / 2 * step / 40 for step in (0.01, *range(1, 40), 39.99)]
 _BISECTIONS = 50
@@ -115,13 +117,15 @@ def _attempts(
         for names in _MAY_CANCEL[: None if thorough else 1]
     ]
     for free in dict.fromkeys(cancelling):
-        first, second = (dict.fromkeys(free, stand_in) for stand_in in _STAND_INS)
-        if (chain := network.chain(known, mask, target, first)) is None:
+        spare = dict.fromkeys(free, _STAND_INS[0])
+        if (chain := network.chain(known, mask, target, spare)) is None:
             continue
-        used = free & {v for link in chain for v in link.instance.variables} - {link.target for link in chain}
-        values = network.follow(chain, {**known, **{v: first[v] for v in used}})
-        others = network.follow(chain, {**known, **second}) if used else values
-        if values and others and math.isclose(values[target], others[target], rel_tol=SAME):
+        used = (free & {v for link in chain for v in link.instance.variables}) - {
+            link.target for link in chain
+        }
+        values = network.follow(chain, {**known, **{v: spare[v] for v in used}}) or {}
+        trials = (network.follow(chain, {**known, **dict.fromkeys(used, size)}) for size in _EXTREMES if used)
+        if all(others and math.isclose(values[target], others[target], rel_tol=SAME) for others in trials):
             yield Derivation(network, mask, target, tuple(chain), values, used)
         elif free == cancelling[0] and (chain := network.chain(known, mask, target)):
             yield Derivation(network, mask, target, tuple(chain), network.follow(chain, known) or {})
@@ -149,10 +153,7 @@ def _backwards(
             values = network.follow(chain, start | {target: guess})
             return values[matched] - known[matched] if values else math.nan
 
-        root = _only_root(excess, trials)
-        if root is None or not abs(excess(root)) <= SAME * abs(
-            known[matched]
-        ):  # A pole changes the sign too.
+        if (root := _only_root(excess, trials, SAME * abs(known[matched]))) is None:
             return None
         solved.append(network.follow(chain, start | {target: root}) or {})
     if not math.isclose(solved[0][target], solved[-1][target], rel_tol=SAME):
@@ -160,18 +161,14 @@ def _backwards(
     return Derivation(network, mask, target, tuple(chain), solved[0], free, matched)
 
 
-def _only_root(function: Callable[[float], float], trials: list[float]) -> float | None:
-    """None unless the sign changes just once along the trials."""
+def _only_root(function: Callable[[float], float], trials: list[float], noise: float) -> float | None:
+    """None unless the sign changes just once along the trials, by more than noise, and not at a pole."""
     points = [(trial, function(trial)) for trial in trials]
-    crossings = [
-        (low, high, at_low)
-        for (low, at_low), (high, at_high) in pairwise(points)
-        if at_low * at_high <= 0 and at_low
-    ]
+    crossings = [(left, right) for left, right in pairwise(points) if left[1] and left[1] * right[1] <= 0]
     if len(crossings) != 1:
         return None
-    low, high, at_low = crossings[0]
+    (low, at_low), (high, at_high) = crossings[0]
     for _ in range(_BISECTIONS):
         middle = (low + high) / 2
         low, high = (middle, high) if function(middle) * at_low > 0 else (low, middle)
-    return low
+    return low if abs(function(low)) <= noise < abs(at_low - at_high) else None

@@ -59,7 +59,9 @@ class Situation:
         """
         if self.asked.predicate not in MEASURES and self.asked.predicate != "factor":
             return None
-        lasting = self._recalled([slot for slot in self.also_asked if slot.name in LASTING])
+        lasting = self._recalled(
+            [slot for slot in self.also_asked if slot.name in LASTING and slot.detail != "final"]
+        )
         best = self._freshest(lasting, thorough)
         if (not best or best.supposed) and any(s not in self.statements.values() for s in self._once_given()):
             masses = [Slot(body, name) for body in range(len(self.bodies)) for name in LASTING[:2]]
@@ -91,13 +93,13 @@ class Situation:
         """Each as the last part that asked for it left it, or else as it was before this part."""
         recalled: Recalled = {}
         for slot in slots if not self.symbolic else ():
-            if slot in self.statements or (slot == self.slot(self.asked) and slot.name not in LASTING):
+            if slot in self.statements or slot == self.slot(self.asked):
                 continue
             questions = [s for s in self.earlier if isinstance(s.amount, Unknown) and self.slot(s) == slot]
             arguments = (self.bodies[slot.body], *filter(None, [slot.detail]), Unknown())
             asked = questions[-1] if questions else Statement(slot.name, arguments, self.earlier[-1].part)
             end = max(i for i, each in enumerate(self.earlier) if each.part == asked.part) + 1
-            if slot != self.slot(self.asked) and (found := _answer(self.earlier[:end], asked, self.book)):
+            if found := _answer(self.earlier[:end], asked, self.book):
                 recalled[slot] = found
         return recalled
 
