@@ -12,6 +12,7 @@ from nutsbolts.cli.describe import describe
 from nutsbolts.cli.fetch import fetch
 from nutsbolts.cli.parse import parse
 from nutsbolts.cli.run import run
+from nutsbolts.cli.solve import solve
 from nutsbolts.cli.train import train
 from nutsbolts.cli.ui import ui
 
@@ -19,7 +20,7 @@ TRACEBACK_VARIABLE = "NUTSBOLTS_TRACEBACK"
 _FAILED, _INTERRUPTED = 1, 130
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _command in (run, parse, describe, fetch, train, ui):
+for _command in (run, solve, parse, describe, fetch, train, ui):
     app.command()(_command)
 
 
