@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +15,8 @@ from nutsbolts.cli.main import main
 from nutsbolts.datasets.generator import generate
 from nutsbolts.physics import Problem, ProblemSolver
 
-SCHEMA = json.loads((Path(__file__).parents[2] / "docs/solution.schema.json").read_bytes())
+DOCS = Path(__file__).parents[2] / "docs"
+SCHEMA = json.loads((DOCS / "solution.schema.json").read_bytes())
 CART = "A net force of 12 N acts on a 3.0 kg cart. What is its acceleration?"
 ANSWER = {"part": "", "value": pytest.approx(4), "unit": "m/s^2"}
 
@@ -171,3 +173,8 @@ def test_a_folder_without_a_model_is_refused(tmp_path, capsys):
 
 def test_every_public_name_can_be_imported():
     assert [getattr(physics, name).__name__ for name in physics.__all__] == physics.__all__
+
+
+def test_the_manuals_example_runs(capsys):
+    exec(re.search(r"```python\n(.*?)```", (DOCS / "solving.md").read_text("utf-8"), re.DOTALL)[1], {})
+    assert capsys.readouterr().out == "4 m/s^2\n"
