@@ -23,7 +23,7 @@ from nutsbolts.physics.mechanics.solution import Step, Unsolved
 _NUDGE = 1e-4
 _SAME = 1e-6
 _ROUNDING = 1e-11
-_ORDERS = 10.0 ** np.arange(-3, 5)
+_ORDERS = np.geomspace(1e-3, 1e4, 8)
 
 
 class Event(NamedTuple):

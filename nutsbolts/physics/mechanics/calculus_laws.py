@@ -20,8 +20,9 @@ NOTATION = {
     "angle": ("θ", "rad"), "angular_velocity": ("ω", "rad/s"), "angular_acceleration": ("α", "rad/s^2"),
     "torque": ("τ", "N*m"), "angular_momentum": ("L", "kg*m^2/s"), "friction": ("μ", ""), "time": ("t", "s"),
     "centripetal_acceleration": ("a_c", "m/s^2"), "tangential_acceleration": ("a_t", "m/s^2"),
-    "total_acceleration": ("a", "m/s^2"), "mass": ("m", "kg"), "inertia": ("I", "kg*m^2"), "radius": ("r", "m"),
-    "angular_frequency": ("ω", "rad/s"), "amplitude": ("A", "m"), "period": ("T", "s"), "frequency": ("f", "Hz"),
+    "total_acceleration": ("a", "m/s^2"), "mass": ("m", "kg"), "inertia": ("I", "kg*m^2"),
+    "radius": ("r", "m"), "angular_frequency": ("ω", "rad/s"), "amplitude": ("A", "m"),
+    "period": ("T", "s"), "frequency": ("f", "Hz"),
     "spring_constant": ("k", "N/m"), "phase": ("Φ", "rad"), "phase_constant": ("φ", "rad"),
 }  # fmt: skip
 """The symbol and the SI unit of each amount."""

@@ -23,8 +23,8 @@ _GRID = np.geomspace(1e-12, 1e5, 4001)
 _SAMPLES = 4001
 _FUNCTIONS = {
     sympy.sin: np.sin, sympy.cos: np.cos, sympy.tan: np.tan, sympy.exp: np.exp, sympy.log: np.log,
-    sympy.asin: np.arcsin, sympy.acos: np.arccos, sympy.atan: np.arctan, sympy.Abs: np.abs, sympy.sign: np.sign,
-    sympy.Pow: np.power, sympy.Add: lambda *terms: sum(terms),
+    sympy.asin: np.arcsin, sympy.acos: np.arccos, sympy.atan: np.arctan, sympy.Abs: np.abs,
+    sympy.sign: np.sign, sympy.Pow: np.power, sympy.Add: lambda *terms: sum(terms),
     sympy.Mul: lambda *factors: functools.reduce(operator.mul, factors),
 }  # fmt: skip
 _PRIMITIVES = {sympy.sin: lambda u: -sympy.cos(u), sympy.cos: sympy.sin, sympy.exp: sympy.exp}
@@ -35,7 +35,7 @@ def values(expression: Expression, points: Array) -> Array:
     if len(expression.free_symbols) > 1:
         raise Unsolved("the function's constants have no values")
     with np.errstate(all="ignore"):
-        return _values(expression, points) + np.zeros_like(points)
+        return np.broadcast_to(_values(expression, points), points.shape)
 
 
 def number(expression: Expression) -> float:

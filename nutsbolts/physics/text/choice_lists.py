@@ -16,7 +16,8 @@ _MARKERS = [
 ]
 _BARE_MARKER = re.compile(r"(?<= )([A-E]) ")
 _TASK = re.compile(
-    r"(?:^|[.,] )(?:what|how|why|which|where|find|calculate|determine|compute|estimate|show|explain|draw|sketch"
+    r"(?:^|[.,] )(?:what|how|why|which|where|find|calculate|determine|compute|estimate|show"
+    r"|explain|draw|sketch"
     r"|derive|state|describe|write|express|repeat|compare|discuss|give"
     r"|evaluate|identify|prove|plot)\b|\?",
     re.IGNORECASE,

@@ -164,7 +164,7 @@ class _Parser:
             if total is None:
                 total = _apply("*", -1.0, term) if sign and sign[1] == "-" else term
             elif sign:
-                total = _added(total, sign[1], term)
+                total = _apply(sign[1], total, term) if depth else _added(total, sign[1], term)
         return total
 
     def _product(self, depth: int) -> Formula | None:
@@ -261,7 +261,7 @@ class _Parser:
 
 
 def _added(total: Formula, sign: str, term: Formula) -> Formula:
-    """A unit after the last term is that of all the terms, unless they have their own."""
+    """Outside brackets, a unit after the last term is that of all the terms that have none."""
     match term:
         case Operation("*", (bare, Quantity() as unit)) if not _has_unit(total):
             return _apply("*", _apply(sign, total, bare), unit)

@@ -21,7 +21,7 @@ _MARKER = re.compile(
 )
 _REFERRING = re.compile(
     r"(?:\b(?:parts?|questions?|problems?|panels?|figures?|figs?\.|eq\.|equation|answers? (?:to|in|for|from))"
-    rf"(?: [\d.-]+\d)?|\((?:{_LABEL})\)(?:,|,? and|,? or| to| through|-)) ?$",
+    rf"(?: [\d.-]+\d)?|\((?:{_LABEL})\)(?:,|(?:, \(\w\),)? (?:and|or)| to| through|-)) ?$",
     re.IGNORECASE,
 )
 _REFERRED = re.compile(rf"[,;?)]|\.?$|(?: and | or | to | through |-)\((?:{_LABEL})\)")

@@ -68,6 +68,7 @@ def test_a_formula_has_its_conventional_value(text, value):
         ("3 m + (2 cm/s)t, where", ", where", 3.04),
         ("(5 cm)cos[(π rad/s)t + 60°] in air", " in air", 0.025),
         ("3t (in metres)", " (in metres)", 6),
+        ("2(t + 50 cm) N, so", ", so", 5),
         ("3t and so on", " and so on", 6),
     ],
 )

@@ -8,7 +8,10 @@ from nutsbolts.physics.mechanics.solution import Solution, Unsolved
 from nutsbolts.physics.text.functions.definitions import definitions_in
 from nutsbolts.physics.text.parts import Part
 
-_VARIABLE = re.compile(r"[tx](?:\^|[îĵ)\]/]|k\u0302| ?[-+] ?[\d(])|[\d)] ?[tx]\b|= -?\w{1,4} ?[tx]\b")
+_VARIABLE = re.compile(
+    r"(?:cos|sin) ?[(\[\dπω]|√\(?[tx]|\d ?[tx][ijk]\b|"
+    r"[tx](?:\^|[îĵ)\]/]|k\u0302| ?[-+] ?[\d(])|[\d)] ?[tx]\b|\([txyr]\) = |= -?\w{1,4} ?[tx]\b"
+)
 
 
 def solve_functions(plain: str, part: Part, statements: Sequence[Statement], asked: Statement) -> Solution:

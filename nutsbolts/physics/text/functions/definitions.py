@@ -7,7 +7,8 @@ from nutsbolts.physics.text.formulas import AXES, Formula, read_formula, symbols
 from nutsbolts.physics.text.quantities.mention import before
 
 LETTERS = {
-    **dict.fromkeys("xyzsrhd", "position"), **dict.fromkeys("θφ", "angle"), **dict.fromkeys("Ll", "angular_momentum"),
+    **dict.fromkeys("xyzsrhd", "position"), **dict.fromkeys("θφ", "angle"),
+    **dict.fromkeys("Ll", "angular_momentum"),
     **dict.fromkeys("UV", "potential_energy"), **dict.fromkeys("Ff", "force"), "v": "velocity",
     "a": "acceleration", "ω": "angular_velocity", "α": "angular_acceleration", "p": "momentum", "P": "power",
     "τ": "torque", "μ": "friction", "W": "work", "K": "kinetic_energy", "t": "time",

@@ -14,6 +14,7 @@ from nutsbolts.physics.mechanics.calculus_numbers import Expression, number
 from nutsbolts.physics.mechanics.solution import Solution, Unsolved
 from nutsbolts.physics.text.formulas import symbols_in
 from nutsbolts.physics.text.functions.conditions import Stated, stated_in, within
+from nutsbolts.physics.text.functions.constants import constant
 from nutsbolts.physics.text.functions.definitions import Definition
 from nutsbolts.physics.text.functions.readings import BACKWARDS, Reading, readings
 from nutsbolts.physics.text.functions.symbolic import functions
@@ -28,12 +29,14 @@ _TURNING = {"position": "angle", "velocity": "angular_velocity", "acceleration":
 _CHANGES = {"displacement": "position", "turn": "angle", "work": "work", "impulse": "impulse"}
 _TIMELESS = "amplitude period frequency angular_frequency phase_constant spring_constant mechanical_energy"
 _IN_STAGES = re.compile(
-    r"\b(?:thereafter|after which|subsequent(?:ly)?|collid\w+|collision with|otherwise|two (?:particles|bodies|cars)"
+    r"\b(?:thereafter|after which|subsequent(?:ly)?|collid\w+|collision with|otherwise"
+    r"|two (?:particles|bodies|cars)"
     r"|another|an? second \w+|(?:particle|body|car|object) [2BQ])\b",
     re.IGNORECASE,
 )
 _OTHER_FORCES = re.compile(
-    r"(?<!no )(?<!without )(?<!egligible )(?<!eglect )(?<!gnore )\b(?:friction(?:al)?|rough|resistance|drag|incline"
+    r"(?<!no )(?<!without )(?<!egligible )(?<!eglect )(?<!gnore )"
+    r"\b(?:friction(?:al)?|rough|resistance|drag|incline"
     r"|slope|ramp|vertical(?:ly)?|upwards?|lift\w*|hoist\w*|elevator|gravit\w+|pulley|rocket|at an angle)\b"
 )
 _OPPOSING = re.compile(rf"{BACKWARDS.pattern}|\b(?:oppos|retard|decelerat|resisti|braking|slow)")
@@ -45,6 +48,7 @@ _REFERS_BACK = re.compile(
 _ASKS_FOR = re.compile(
     r"(?:\w\)|[Ww]hat (?:is|are|was|will be)|ind|alculate|etermine)(?: the| its| \w+'s| magnitude of)* $"
 )
+_NAMES_A_MOMENT = re.compile(r"\b(?:[Ww]hen|[Aa]t|[Aa]fter|before|while|as it)\b")
 _AS_A_FUNCTION = re.compile(r"function of|expression|in terms of [tx]\b|any time|at time t\b(?! =)")
 
 
@@ -74,7 +78,7 @@ def solution(
     _check_forces(prose, sought, next(iter(given)))
     motion = Motion(variable, given | properties, stated.conditions)
     if sought.name == "constant":
-        result, unit = _constant(motion, sought.letter), ""
+        result, unit = constant(prose, motion, definitions[0], sought.letter)
     else:
         question = _question(prose, sought, found, stated, motion, "radius" in properties)
         result, unit = answer(motion, question), _unit(question)
@@ -106,11 +110,10 @@ def _prose(plain: str, definitions: Sequence[Definition]) -> tuple[str, dict[str
 
 
 def _properties(prose: str, found: Sequence[Reading]) -> dict[str, Vector]:
-    properties: dict[str, Vector] = {}
-    for reading in found:
-        if reading.name in _PROPERTIES and not isinstance(reading.value, str):
-            if properties.setdefault(reading.name, reading.value) != reading.value:
-                raise Unsolved(f"there is more than one {reading.name}")
+    stated = {(r.name, r.value) for r in found if r.name in _PROPERTIES and not isinstance(r.value, str)}
+    properties = dict(stated)
+    if len(properties) < len(stated):
+        raise Unsolved("the amounts are those of more than one body")
     if re.search(r"\bparticle\b", prose) and {"mass", "radius"} <= properties.keys():
         properties.setdefault("inertia", (properties["mass"][0] * properties["radius"][0] ** 2,))
     return properties
@@ -153,6 +156,7 @@ def _question(
         name, mode = "velocity", "path"
     elif name in _CHANGES and not mode:
         name, mode = _CHANGES[name], "change"
+        aspect = "size" if re.search(r"\b(?:needed|required|must)\b", sought.wording) else aspect
     elif name == "speed":
         name, aspect = "velocity", "speed"
     elif name == "acceleration" and circles:
@@ -164,13 +168,13 @@ def _question(
     if name in _TIMELESS.split():
         return Question(name, places=(sympy.S.Zero,) if motion.variable == T else places[:1] or stated.anchor)
     is_event = bool(places) and isinstance(places[0], Event)
-    if is_event and places[0].name == name and not isinstance(places[0].value, str):
+    if is_event and not mode and places[0].name == name and not isinstance(places[0].value, str):
         raise Unsolved("the part states the amount that it seems to ask for")
     if not mode and not is_event and _AS_A_FUNCTION.search(own):
         return Question(name, aspect=aspect)
     if mode and len(places) == 1 and motion.variable != T:
         places = (*stated.anchor, *places)
-    if name == "time" and not is_event:
+    if not is_event and (name == "time" or (not places and not mode and _NAMES_A_MOMENT.search(own))):
         raise Unsolved("the moment isn't described")
     return Question(name, mode, aspect, places, stated.domain)
 
@@ -197,9 +201,7 @@ def _places(
         ]
         exact = [reading.value[0] for reading in inside if reading.name == measured]
         events = [reading for reading in inside if reading.name != measured]
-        if (exact and any(not event.in_words and not event.value[0].is_zero for event in events)) or len(
-            events
-        ) > 1:
+        if (exact and any(not event.in_words and any(event.value) for event in events)) or len(events) > 1:
             raise Unsolved("the question states more than a moment")
         if exact and not (spans_interval and events):
             return tuple(exact)
@@ -218,13 +220,6 @@ def _places(
 def _is_asked(prose: str, extreme: Reading) -> bool:
     """The `maximum` of `find the maximum speed` names no moment."""
     return isinstance(extreme.value, str) and bool(_ASKS_FOR.search(before(prose, extreme.start)))
-
-
-def _constant(motion: Motion, letter: str) -> Expression:
-    value = motion.solved.get(sympy.Symbol(letter, positive=True))
-    if value is None:
-        raise Unsolved(f"the stated values don't fix {letter}")
-    return motion.settled(value)
 
 
 def _unit(question: Question) -> str:

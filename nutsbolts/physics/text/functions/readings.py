@@ -32,11 +32,12 @@ BACKWARDS = re.compile(
     r",? (?:and is |directed )?(?:in|along) the (?:negative |-)| to the left| in the opposite"
 )
 _ZEROS = {
-    "velocity": r"\b(?:rest|stop(?:s|ped)?|stationary|turns? (?:a?round|back)|turning point"
+    "velocity": r"\b(?:rest|stop(?:s|ped)?|stationary|not moving|turns? (?:a?round|back)|turning point"
     r"|(?:reverses?|changes?) (?:its )?direction)\b",
     "position": r"(?<!about the )\borigin\b|\b(?:hits?|reach(?:es)?|strikes?) the ground|(?<=[a-z] )O\b",
     "force": r"\bequilibrium\b",
 }
+_EXCEPTED = re.compile(r"(?:other than|except|apart from|besides) (?:at |when )?\w = $")
 _IS_ZERO = re.compile(r"(?: [\w']+){0,7}? (?:zero|vanish)")
 _EXTREME = re.compile(
     r"\b(?:(?P<most>maximum|greatest|largest|highest|farthest|furthest)|minimum|least|lowest)\b"
@@ -66,6 +67,7 @@ def readings(prose: str) -> list[Reading]:
     for reading in filter(None, candidates):
         if not any(other.start < reading.end and reading.start < other.end for other in found):
             found.append(reading)
+    found = [reading for reading in found if not _EXCEPTED.search(before(prose, reading.start))]
     return sorted([*found, *_worded(prose)], key=lambda reading: reading.start)
 
 
@@ -151,8 +153,8 @@ def _worded(prose: str) -> list[Reading]:
         earlier = [
             n for n in nouns if n.end() <= extreme.start() and "." not in prose[n.end() : extreme.start()]
         ]
-        noun = after or (earlier[-1] if earlier and not extreme[0].endswith(("hest", "west")) else None)
-        name = noun.lastgroup or "" if noun else "position"
-        aspect = "size" if noun and noun[0] == "speed" else ""
+        named = after or (earlier[-1] if earlier and not extreme[0].endswith(("hest", "west")) else None)
+        name = named.lastgroup or "" if named else "position"
+        aspect = "size" if named and named[0] == "speed" else ""
         found.append(Reading(*extreme.span(), name, "most" if extreme["most"] else "least", aspect, True))
     return found

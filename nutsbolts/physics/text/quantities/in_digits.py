@@ -19,7 +19,10 @@ _INCHES = re.compile(
 )
 _VARIABLES = "t", "d", "y", "u"
 _PER = re.compile(r"(?: [a-z-]{3,16})?(?:/| per | an? | each | every )(?=s\b|sec|min|h\b|hour|day)")
-_EACH = re.compile(r" (?:each|every) ")
+_EACH = re.compile(r" (?:each|every) | of (?:[a-z]+ ){1,2}(?:each|every|per) ")
+_TIMES_G = re.compile(r" times (?:g\b|(?:that of |the acceleration (?:of|due to) )?gravity)")
+_TURNING = re.compile(r"\b(?:turn|rotat|spin|revolv|round)\w* $")
+_UNITS_OF_ZERO = {"t": "s", "x": "m", "y": "m", "v": "m/s"}
 _LISTED = re.compile(r",? (?:and|or|to) |, ?|-| ?× ?| by | x ")
 _SUBDIVISIONS = {("h", "min"), ("h", "s"), ("min", "s"), ("ft", "inch"), ("day", "h"), ("year", "day")}
 _THEN = re.compile(r",? (?:and )?")
@@ -67,6 +70,8 @@ def with_units(plain: str) -> list[Mention]:
                 mention,
                 *(replace(mention, end=end, amount=Quantity(reading.value, u)) for u, end in rivals),
             ]
+        elif implied := _implied_unit(plain, reading):
+            found.append(named(plain, reading.start, implied.end, Quantity(reading.value, implied.spelling)))
     return sorted(found, key=lambda mention: mention.start)
 
 
@@ -164,6 +169,19 @@ def _rival_units(plain: str, reading: _Reading, accelerates: bool) -> list[Unit]
     if (each := _EACH.match(plain, reading.end)) and (period := read_unit(plain, each.end())):
         return [Unit(f"{reading.unit}/{period.spelling}", period.end)] if period.spelling.isalpha() else []
     return []
+
+
+def _implied_unit(plain: str, reading: _Reading) -> Unit | None:
+    """Of `t = 0`, `3 times gravity` and `turns 12 times`."""
+    if times_g := _TIMES_G.match(plain, reading.end):
+        return Unit("g_0", times_g.end())
+    lead = before(plain, reading.start)
+    if _TURNING.search(lead) and re.match(
+        r" times(?! (?:as|faster|per|a|each|every)\b)", plain[reading.end :][:20]
+    ):
+        return Unit("rev", reading.end + len(" times"))
+    name = re.search(r"\b([txyv])(?:_\w)? = $", lead) if not reading.value else None
+    return Unit(_UNITS_OF_ZERO[name[1]], reading.end) if name else None
 
 
 def _is_label(plain: str, start: int, end: int) -> bool:

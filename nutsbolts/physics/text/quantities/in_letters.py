@@ -23,9 +23,10 @@ _MEASURE = re.compile(
 _LINK = re.compile(r"(?:\b(?:of|at|to|by|is|with|from|through|after|and|for|than)|=) $")
 _WORDS = "a", "A", "I"
 _AFTER_A_SYMBOL = re.compile(
-    r"[.,;?)]|$| (?:is|and|to|in|on|at|of|for|when|up|down|upwards?|downwards?|along|about|that|as|the|with)\b"
+    r"[.,;?)]|$| (?:is|and|to|in|on|at|of|for|when|up|down|(?:up|down)wards?"
+    r"|along|about|that|as|the|with)\b"
 )
-_NOT_GIVEN = re.compile(r" [=≈] [-+(]{0,2}\.?\d| (?:axis|axes|direction|component|coordinate|plane)|- ")
+_NOT_GIVEN = re.compile(r" [=≈] [-+(<]{0,2}\.?\d| (?:axis|axes|direction|component|coordinate|plane)|- ")
 _LABELS = "ABCDOPQXYZ"
 
 
@@ -82,5 +83,7 @@ def _is_evident(plain: str, term: re.Match[str], declared: set[str]) -> bool:
 def _is_no_unit(plain: str, term: re.Match[str], declared: set[str]) -> bool:
     """`2m` may be twice a mass."""
     is_mass = term["name"] == "m" and re.search(r"\bmass(?:es)?(?: of| is)? $", before(plain, term.start()))
+    if plain.startswith(" s^-", term.end()):
+        return False
     is_glued = " " not in term[0] or term["per"]
     return bool(term["times"] and (is_mass or (term["name"] in declared and is_glued)))

@@ -11,7 +11,7 @@ NAME = r"Δ?[A-Za-zα-ωΩ](?:_[^\W_]{1,12}|\d(?![\d.]\d))?'?"
 _CONTEXT = 48
 _NAMED = re.compile(rf"(?<![\w/^·*])(?<!\d )({NAME}|KE|PE)\|? [=≈] $")
 _OPERAND = r"(?:[\d)îĵ\u0302]|(?<![A-Za-z'])[A-Za-zα-ω]|_\w{1,12})"
-_FUNCTION = r"(?:sin|cos|tan|exp|ln|log|sqrt)"
+_FUNCTION = r"(?:sin|cos|tan|exp|ln|log(?![ -][a-z]{2}|[.,])|sqrt)"
 _FORMULA_BEFORE = re.compile(
     rf"(?:{_OPERAND}(?: ?[+*] ?| - |[-/·])[(\[]?|\^[-(]{{0,2}}|_"
     rf"|(?:\b{_FUNCTION}|√) ?[(\[]{{0,2}}|[\w)][(\[])$"

@@ -46,6 +46,7 @@ _ENDS_PHRASE = re.compile(
 )
 _AFTER_AMOUNT = re.compile(r"\d [^ ]{1,16} $")
 _AMBIGUOUS_UNITS = re.compile(r"second|turn|rotation|minute|yard|foot|knot|slug|degree|atmosphere|meter|day")
+_METRE_STICK = re.compile(r"(?<![\d-] )(?<!-)\bmet(?:er|re)[ -]?(?:stick|rule)\b")
 _MIN_WORD = 3
 
 
@@ -66,7 +67,8 @@ def in_words(plain: str) -> list[Mention]:
             found.append(Mention(number.start(), unit.end, Quantity(value, unit.spelling)))
         elif _stands_alone(plain, number):
             found.append(Mention(*number.span(), Quantity(value)))
-    return found
+    found += [Mention(*stick.span(), Quantity(1, "m")) for stick in _METRE_STICK.finditer(plain)]
+    return sorted(found, key=lambda mention: mention.start)
 
 
 def _value(number: re.Match[str]) -> float:

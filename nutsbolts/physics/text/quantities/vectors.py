@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from nutsbolts.physics.language.statements import Quantity
 from nutsbolts.physics.text.quantities.mention import Mention, in_formula, named
@@ -18,6 +19,11 @@ _ANGLED = re.compile(r"<([^<>,]{1,24}), ?([^<>,]{1,24})(?:, ?([^<>,]{1,24}))?> ?
 
 def vectors(plain: str) -> list[Mention]:
     """`(3î - 4ĵ) m/s`, `(3 N)î + (4 N)ĵ`, `3i + 4j` and `<3, 4, 0> m`. A vector's unit may be empty."""
+    return list(_vectors(plain))
+
+
+@lru_cache(maxsize=16)
+def _vectors(plain: str) -> tuple[Mention, ...]:
     found: list[Mention] = []
     for start in _START.finditer(plain):
         if (not found or start.start() >= found[-1].end) and (vector := _sum_of_terms(plain, start.start())):
@@ -27,7 +33,7 @@ def vectors(plain: str) -> list[Mention]:
         if all(numerals) and (unit := read_unit(plain, angled.end())):
             components = tuple(value_of(numeral) for numeral in numerals if numeral)
             found.append(_mention(plain, angled.start(), unit.end, components, unit.spelling))
-    return [vector for vector in found if not in_formula(plain, vector.start, vector.end)]
+    return tuple(vector for vector in found if not in_formula(plain, vector.start, vector.end))
 
 
 def _sum_of_terms(plain: str, start: int) -> Mention | None:

@@ -21,10 +21,12 @@ _SIGNS = "î|ĵ|\u0302|orth|outh|bearing|axis|direction|i +|i -|i+|i-|>|°E|°W|
 _ROUNDING = 1e-12
 _UNREAD = re.compile(r"[îĵ]|k\u0302")
 _AXES_BY_NAME = re.compile(
-    r"(?:[îĵ]|k\u0302)(?:,? and|,| form| direction| is| are| points| notation)|(?:and|vectors?) (?:[îĵ]|k\u0302)"
+    r"(?:[îĵ]|k\u0302)(?:,? and|,| form| direction| is| are| points| notation)"
+    r"|(?:and|vectors?) (?:[îĵ]|k\u0302)"
 )
 _OTHER_FORCES = re.compile(
-    r"(?<!no )(?<!egligible )(?<!eglect )(?<!gnore )(?<!without )\b(?:friction(?!less| is negl)|rough|gravit(?!y is negl)|weigh|vertical|incline|"
+    r"(?<!no )(?<!egligible )(?<!eglect )(?<!gnore )(?<!without )"
+    r"\b(?:friction(?!less| is negl)|rough|gravit(?!y is negl)|weigh|vertical|incline|"
     r"ramp|slope|hang|thrown|projectile|figure|Fig\b|previous|preceding|problem above)",
     re.IGNORECASE,
 )
@@ -56,7 +58,9 @@ def solve_vectors(plain: str, part: Part, statements: Sequence[Statement], asked
     _check(plain, sought, found, written)
     target, givens = posed(plain, sought, found)
     derived = derive(target, givens)
-    is_stated = not derived.steps or (len(found) == 1 and target in ("displacement", "force"))
+    is_stated = not derived.steps or any(
+        derived.used == {sums} and len(givens[sums]) == 1 for sums in ("legs", "forces")
+    )
     if is_stated and not sought.aspect and sought.name != "speed":
         raise Unsolved("the part asks for what the text states")
     unit, steps, value = NOTATION[target][1], derived.steps, derived.value
@@ -83,6 +87,7 @@ def _check(plain: str, sought: Sought, found: Sequence[Arrow], written: Sequence
     read |= {place for name in _AXES_BY_NAME.finditer(plain) for place in range(*name.span())}
     asked = [v for v in written if any(start <= v.start < end for start, end in sought.earlier)]
     is_unread = any(hat.start() not in read for hat in _UNREAD.finditer(plain, 0, end))
+    is_unread |= any(plain.count(")", v.start, v.end) > plain.count("(", v.start, v.end) for v in written)
     if is_unread or kinds & {"angle", "other"} or asked:
         raise Unsolved("a vector or an angle is not understood")
     if _OTHER_FORCES.search(plain, 0, end) and kinds & {"force", "mass"}:

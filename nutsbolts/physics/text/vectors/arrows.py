@@ -12,6 +12,7 @@ from nutsbolts.physics.language.units import dimension, size
 from nutsbolts.physics.mechanics.solution import Unsolved
 from nutsbolts.physics.mechanics.vector_laws import Value
 from nutsbolts.physics.text.quantities import Mention, in_words, with_units
+from nutsbolts.physics.text.quantities.mention import before
 from nutsbolts.physics.text.sought import Span
 from nutsbolts.physics.text.vectors.bearings import Bearing
 
@@ -29,6 +30,8 @@ _MAX_AMOUNTS = 24
 _BREAKS = r"[.;] |,? (?:and |but )?(?:then|while|followed by|finally|before|after which)\b", r",? and |, "
 _DEFINES_AXES = re.compile(r"\b(?:ax[ie]s|unit vectors?|[îĵij]|positive|[xy][- ]direction)\b")
 _COMPASS = re.compile("north|south|east|west", re.IGNORECASE)
+_POINT = re.compile(r"\(-?[\d.]+(?: [a-z]+)?(?:, ?-?[\d.]+(?: [a-z]+)?){1,2}\)")
+_IMPULSE = re.compile(r"\bimpulse(?: of| [IJ] =)? $")
 _WIDTH = re.compile(r" (?:wide|across|long|high)\b")
 
 
@@ -52,6 +55,7 @@ def arrows(plain: str, spans: Sequence[Span], directions: Sequence[Bearing]) -> 
             found += _arrow(plain, mention)
         if len(found) > _MAX_AMOUNTS:
             raise Unsolved("the text states too many amounts")
+    found = _with_points(plain, found)
     aimed = {arrow.start: arrow for span in spans for arrow in _aimed(plain, span, found, directions, 0)}
     return sorted((aimed.get(arrow.start, arrow) for arrow in found), key=lambda arrow: arrow.start)
 
@@ -76,7 +80,21 @@ def _arrow(plain: str, mention: Mention) -> list[Arrow]:
     kind = next((kind for kind, unit in _UNITS.items() if dimension(unit) == dimension(amount.unit)), "other")
     value = np.array((*mention.components, 0.0)[:3] if mention.components else amount.value)
     kind = "width" if kind == "length" and _WIDTH.match(plain, mention.end) else kind
+    kind = "impulse" if _IMPULSE.search(before(plain, mention.start)) and mention.components else kind
     return [Arrow(mention.start, mention.end, kind, value * size(amount.unit), mention.symbol)]
+
+
+def _with_points(plain: str, found: list[Arrow]) -> list[Arrow]:
+    """The lengths of `(3 m, 4 m)` are one vector."""
+    for point in _POINT.finditer(plain):
+        parts = [arrow for arrow in found if point.start() < arrow.start < point.end()]
+        if len(parts) == point[0].count(",") + 1 and all(
+            p.kind == "length" and not p.value.ndim for p in parts
+        ):
+            value = np.array([*(part.value for part in parts), 0.0][:3])
+            found = [arrow for arrow in found if not point.start() < arrow.start < point.end()]
+            found.append(Arrow(*point.span(), "length", value))
+    return found
 
 
 def _aimed(

@@ -7,15 +7,19 @@ _POINTS = {"east": 0, "north": 90, "west": 180, "south": 270}
 _INITIALS = {name[0].upper(): angle for name, angle in _POINTS.items()}
 _POINT = "north|south|east|west"
 _ANGLE = r"(?<![\d.])(?P<angle>-?\d{1,3}(?:\.\d{1,4})?)(?:°| deg(?:rees?)?)"
-_AXIS = r"(?:the )?(?:(?P<sign>positive |negative |[-+])(?:direction of (?:the|an?) )?)?(?P<axis>[xyîĵ])[- ](?:axis|direction)"
+_AXIS = (
+    r"(?:the )?(?:(?P<sign>positive |negative |[-+])(?:direction of (?:the|an?) )?)?"
+    r"(?P<axis>[xyîĵ])[- ](?:axis|direction)"
+)
 _FORMS = tuple(
     re.compile(form, re.IGNORECASE)
     for form in (
-        rf"{_ANGLE} (?:to the )?(?P<towards>{_POINT}|[NSEW]) (?:of|from) (?:due |the )?(?P<base>{_POINT}|[NSEW])\b",
+        rf"{_ANGLE} (?:to the )?(?P<towards>{_POINT}|[NSEW]) (?:of|from) (?:due |the )?"
+        rf"(?P<base>{_POINT}|[NSEW])\b",
         rf"\b(?P<base>north|south|[NS]) ?{_ANGLE} ?(?P<towards>east|west|[EW])\b",
         rf"\b(?P<compass>bearing|course|heading) (?:of )?{_ANGLE}(?! ?(?:{_POINT}))",
-        rf"{_ANGLE},? (?:measured )?(?P<turn>above|below|(?:counter|anti)?-?clockwise (?:from|to)|with respect to"
-        rf"|relative to|with|to|from) {_AXIS}",
+        rf"{_ANGLE},? (?:measured )?(?P<turn>above|below|(?:counter|anti)?-?clockwise (?:from|to)"
+        rf"|with respect to|relative to|with|to|from) {_AXIS}",
         rf"\b(?:in|along|towards?|parallel to) {_AXIS}",
         rf"(?P<source>\b(?:from|out of) (?:the |due )?)?\b(?P<base>{_POINT})(?:[- ]?(?P<towards>east|west))?"
         r"(?:wards?|bound)?\b(?! (?:coast|side|bank|shore|end|pole|[Aa]merica))(?P<wind> wind)?",
@@ -34,7 +38,7 @@ class Bearing(NamedTuple):
 def bearings(plain: str) -> list[Bearing]:
     """In the order of the text. A wind is named by where it comes from.
 
-    >>> [found.degrees for found in bearings("30° north of west, on a bearing of 045°, in a wind from the north")]
+    >>> [found.degrees for found in bearings("30° north of west, a bearing of 045°, from the north")]
     [150.0, 45.0, 270.0]
     """
     found: list[Bearing] = []
@@ -52,7 +56,7 @@ def _degrees(words: dict[str, str]) -> float:
     if "compass" in words:
         return 90 - angle
     if "axis" in words:
-        base = 90 * (words["axis"] in "yĵ") + 180 * (words["sign"] in ("negative ", "-"))
+        base = 90.0 * (words["axis"] in "yĵ") + 180 * (words["sign"] in ("negative ", "-"))
         turn = words.get("turn", "")
         is_clockwise = turn.startswith("clockwise") or turn == ("above" if base == 180 else "below")
         return base - angle if is_clockwise else base + angle

@@ -13,7 +13,8 @@ _MEDIUM = re.compile(r"\b(?:\w*wind|current|river|stream|tide)\b|\bwater(?= flow
 _IN_THE_MEDIUM = re.compile(r"still (?:air|water)|air ?speed|(?:to|through) the (?:air|water)")
 _STEERED = re.compile(r"\b(?:head(?:s|ing|ed)|steer\w*|point(?:s|ed)|aim\w*|row\w*|swims?|paddl\w+)\b")
 _GROUND = re.compile(
-    r"ground ?speed|(?:relative to|respect to|over) (?:the )?(?:ground|[Ee]arth|shore|bank|land)|resultant|actual"
+    r"ground ?speed|(?:relative to|respect to|over) (?:the )?(?:ground|[Ee]arth|shore|bank|land)"
+    r"|resultant|actual"
 )
 _INTENDED = re.compile(r"\b(?:wants?|wishes|must|needs?|in order to|so as to|feels?|appears?|seems?)\b")
 _RELATIVE = re.compile(r"\b(?:relative to|with respect to|as seen (?:by|from))\b")

@@ -27,17 +27,20 @@ _CHANGING = re.compile(r"accelerat|force|initial|stops|slows")
 _COUNTED_FORCES = re.compile(r"\b(two|three|four) (?:\w+ ){0,2}forces", re.IGNORECASE)
 _COUNTS = {"two": 2, "three": 3, "four": 4}
 _STANDS = re.compile(r"\b(?:position|located|lies|stands|(?<!which )is)\b[^,]{0,12}$")
-_IN_COMPONENTS = re.compile(r"[îĵ\u0302<]|[ijk]\b")
+_IN_COMPONENTS = re.compile(r"[îĵ\u0302<,] ?(?!\d00)|[ijk]\b")
 _STILL = re.compile(r"\b(?:from|at) rest|stationary", re.IGNORECASE)
 _BALANCED = re.compile(
-    r"equilibri|balanc|constant (?:velocity|speed)|(?:remains?|stays?|keeps? \w+|held) (?:at rest|stationary|still)"
+    r"equilibri|balanc|constant (?:velocity|speed)"
+    r"|(?:remains?|stays?|keeps? \w+|held) (?:at rest|stationary|still)"
     r"|(?:not|n't) (?:move|accelerate)"
 )
 _JOINS = re.compile(
-    r"\b(?:sticks?|stuck|coalesc|lock|entangl|(?:perfectly|completely|totally) inelastic|embed|couple|jam|tackle)"
+    r"\b(?:sticks?|stuck|coalesc|lock|entangl"
+    r"|(?:perfectly|completely|totally) inelastic|embed|couple|jam|tackle)"
 )
 _SEVERAL = re.compile(
-    r"\b(?:another|(?:second|other) (?!leg|force|displace|part|day|shot|stage|putt|vector)\w+|apart|each other|collid|explo|wants)|\b[a-z]+ B\b|^Two (?!vectors|displace|legs)"
+    r"\b(?:another|(?:second|other) (?!leg|force|displace|part|day|shot|stage|putt|vector)\w+"
+    r"|apart|each other|collid|explo[ds]|wants)|\b[a-z]+ B\b|^Two (?!vectors|displace|legs)"
 )
 _AS_THE_CROW_FLIES = re.compile(
     r"straight-line|crow|displace|\bfrom (?:\w+ ){0,2}(?:start|origin|initial|home|camp|base|began|O\b|where)"
@@ -75,6 +78,8 @@ def _of_one_body(plain: str, text: str, sought: Sought, kinds: dict[str, list[Ar
     lengths, velocities, times = (kinds.get(kind, []) for kind in ("length", "velocity", "time"))
     if "force" in kinds:
         givens["forces"] = rows_of(kinds["force"])
+    if "impulse" in kinds:
+        givens["impulse"] = rows_of(kinds["impulse"]).sum(axis=0)
     if accelerations := kinds.get("acceleration"):
         if len(accelerations) > 1:
             raise Unsolved("there is more than one acceleration")
@@ -186,13 +191,17 @@ def _target(facts: str, question: str, sought: Sought, givens: Givens) -> str:
         return {"velocity": "velocity_change", "momentum": "impulse"}.get(name, "kinetic_change")
     if name == "velocity" and mode == "average":
         return "average_velocity"
-    if name in ("velocity", "speed") and not mode:
-        return "final_velocity" if givens.keys() & {"time", "forces", "acceleration"} else "velocity"
+    if name in ("velocity", "speed") and not mode and "before" not in question:
+        return (
+            "final_velocity" if givens.keys() & {"time", "forces", "acceleration", "impulse"} else "velocity"
+        )
     if (
         name in ("momentum", "kinetic_energy")
         and givens.keys() & {"forces", "acceleration"}
         and "time" in givens
     ):
+        raise Unsolved("the moment is unclear")
+    if "impulse" in givens and name in ("momentum", "kinetic_energy"):
         raise Unsolved("the moment is unclear")
     if name in ("force", "momentum", "kinetic_energy", *_PLAIN_TARGETS.split()):
         return name
