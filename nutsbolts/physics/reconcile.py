@@ -15,6 +15,7 @@ from nutsbolts.physics.arrangement.drawing import Drawing
 from nutsbolts.physics.arrangement.evidence import VECTOR_UNITS, Atoms, evidence
 from nutsbolts.physics.arrangement.filling import figure_statements
 from nutsbolts.physics.arrangement.labels import is_in, read_quantity, read_symbol, same, tag
+from nutsbolts.physics.geometry import heading, turn
 from nutsbolts.physics.language.statements import Quantity, Statement
 from nutsbolts.physics.meaning import MULTIPLE_OF_M
 from nutsbolts.physics.notation import read_notation
@@ -26,6 +27,8 @@ from nutsbolts.solver.psl.rules import Rule
 
 ACCEPTED = 0.55
 """Above a half, so that neither of two equal rivals is taken."""
+_OUT_OF_SCALE = 30
+"""In degrees."""
 
 _Found = dict[tuple[Any, ...], float]
 
@@ -133,6 +136,14 @@ def _legend(scene: Scene) -> dict[str, Quantity]:
     return {symbol: quantity for symbol, measure in pairs if (quantity := read_quantity(measure))}
 
 
+def _plausible(element: Element, label: Quantity) -> bool:
+    """An angle that is far from its label was misread."""
+    if element.kind != "angle" or not is_in(label, "rad"):
+        return True
+    drawn = turn(*(heading(element.points[1], end) for end in element.points[::2]))
+    return abs(drawn - math.degrees(label.si)) < _OUT_OF_SCALE
+
+
 def _corrected(drawing: Drawing, found: Mapping[str, _Found], symbols: Mapping[str, Quantity]) -> Scene:
     """A named value outweighs a body's mass, which outweighs a likely amount, and all outweigh a label."""
     reads = dict(found["Reads"].keys())
@@ -168,8 +179,8 @@ def _corrected(drawing: Drawing, found: Mapping[str, _Found], symbols: Mapping[s
 
     def stands(literal: Literal) -> bool:
         element, word = literal.elements[0], str(literal.arguments[-1])
-        if literal.predicate == "value" and element in values and (old := read_quantity(word)):
-            return not is_in(old, values[element].unit)
+        if literal.predicate == "value" and (old := read_quantity(word)):
+            return not is_in(old, values[element].unit) if element in values else _plausible(element, old)
         return literal.predicate not in VECTOR_UNITS and (
             literal.predicate != "symbol" or element not in spellings
         )

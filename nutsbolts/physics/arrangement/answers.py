@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from nutsbolts.physics.arrangement.equations import Product, Solved
 from nutsbolts.physics.arrangement.forces import Force
 from nutsbolts.physics.arrangement.labels import likeness
-from nutsbolts.physics.arrangement.laws import ROLES, SPRING_LETTERS, Laws
+from nutsbolts.physics.arrangement.laws import ARM, ROLES, SPRING_LETTERS, Laws
 from nutsbolts.physics.arrangement.motion import Motion
 from nutsbolts.physics.language.statements import Statement
 from nutsbolts.physics.mechanics.solution import Unsolved
@@ -58,6 +58,8 @@ def answers(motion: Motion, state: Solved, asked: Statement, symbol: str) -> Ite
                 yield Answer(abs(_value(state, parts[0])) / normal, "|{}| / {}", parts)
     elif predicate == "torque" and len(arrangement.levers) == 1:
         yield _size(state, ("τ",))
+    elif predicate == "lever_arm" and laws.sought:
+        yield _size(state, (ARM,))
     elif predicate in WORKERS:
         yield from (_work(motion, state, body, predicate, symbol) for body in bodies)
     else:
@@ -74,7 +76,11 @@ def _forces(laws: Laws, asked: Statement, symbol: str) -> list[list[Force]]:
     if predicate in ROLES:
         pulled = predicate == "applied_force"
         forces = laws.unknown_pulls(asked.body) if pulled else laws.forces(predicate, asked.body)
-        return [[force] for force in _named(forces, symbol) if force.name not in laws.known]
+        own = arrangement.depicting(asked.body) if predicate == "tension" else None
+        unknown = [
+            f for f in forces if f.name not in laws.known or (f.on(own) and len(arrangement.bodies) > 1)
+        ]
+        return [[force] for force in _named(unknown, symbol)]
     if predicate == "contact_force":
         shared = [force for force in arrangement.with_role("normal") if len(force.pushes) == 2]
         own = [force for force in shared if force.on(arrangement.depicting(asked.body))]

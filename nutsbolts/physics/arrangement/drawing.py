@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 
-from nutsbolts.physics.arrangement.labels import is_in, read_quantity, role
+from nutsbolts.physics.arrangement.labels import is_in, is_mass, read_quantity, read_symbol, role
 from nutsbolts.physics.contact import distance, edges
 from nutsbolts.physics.geometry import heading, project, turn
 from nutsbolts.physics.language.statements import Quantity, Statement
@@ -211,6 +211,14 @@ class Drawing:
         """The labelled length of each straight thing that is drawn in this direction."""
         lines = [e for e in self.all(*SEGMENTS - {"spring"}) if turn(e.heading, way, 180) <= PARALLEL]
         return {line: length for line in lines if (length := self.amount(line, "m"))}
+
+    def shares(self, way: float) -> dict[Element, float]:
+        """The like, for labels such as `L/4` that are all multiples of one length."""
+        lines = [e for e in self.all("dimension", "rod") if turn(e.heading, way, 180) <= PARALLEL]
+        labels = {line: read_symbol(self.symbol(line)) for line in lines if self.symbol(line)}
+        labels = {line: label for line, label in labels.items() if not is_mass(label.name)}
+        one = len({label.name for label in labels.values()}) == 1
+        return {line: label.times for line, label in labels.items()} if one else {}
 
 
 def _nearest(true: float, drawn: float, period: float) -> float:

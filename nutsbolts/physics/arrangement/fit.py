@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 
 from nutsbolts.physics.arrangement.drawing import Drawing, slanted
 from nutsbolts.physics.arrangement.forces import Arrangement
-from nutsbolts.physics.arrangement.labels import is_in, is_mass, likeness, read_quantity, same_digits
+from nutsbolts.physics.arrangement.labels import is_in, is_mass, likeness, read_quantity, same, same_digits
 from nutsbolts.physics.arrangement.laws import Laws
 from nutsbolts.physics.language.predicates import FACTS
 from nutsbolts.physics.language.statements import Quantity, Statement, Unknown
 from nutsbolts.physics.mechanics.solution import Unsolved
-from nutsbolts.physics.scene import BODIES
+from nutsbolts.physics.scene import BODIES, Element
 
 _NEEDS = {
     "slope": {"slope", "uphill", "downhill"},
@@ -54,6 +54,10 @@ def check_fit(laws: Laws, symbols: Mapping[str, Quantity]) -> None:
     for amount in (*(said.amount for said in drawing.text), *symbols.values()):
         if isinstance(amount, Quantity) and is_in(amount, "kg", "N") and not laws.uses(amount):
             raise Unsolved(f"the figure has no place for {amount}")
+    if length := next(_stray_lengths(arrangement), None):
+        raise Unsolved(f"the figure has no place for {length}")
+    if any(_moves(drawing, wedge) for wedge in drawing.all("wedge")):
+        raise Unsolved("the figure's equations don't cover a wedge that moves")
     if stray := next(_strays(drawing), None):
         raise Unsolved(f"it is not clear what the figure's {stray} labels")
     if arrangement.heavy and any(s.predicate == "shape" and s.arguments[1] != "disk" for s in drawing.text):
@@ -86,6 +90,23 @@ def _parts(arrangement: Arrangement) -> set[str]:
         and (any(arrangement.seats.values()) or any(slanted(f.source) for f in drivers)),
     }
     return {part for part, there in found.items() if there}
+
+
+def _moves(drawing: Drawing, wedge: Element) -> bool:
+    driven = any(drawing.owner(arrow) == wedge for arrow in drawing.all("arrow"))
+    return driven or is_mass(drawing.symbol(wedge)) or drawing.quantity(wedge, "kg") is not None
+
+
+def _stray_lengths(arrangement: Arrangement) -> Iterator[Statement]:
+    """Lengths in the text that are not on a lever's ruler, such as that to its centre of mass."""
+    drawing = arrangement.drawing
+    shown = [length for element in drawing.scene.elements if (length := drawing.quantity(element, "m"))]
+    for said in drawing.text if arrangement.levers else ():
+        if isinstance(said.amount, Quantity) and is_in(said.amount, "m"):
+            load = arrangement.depicting(said.body) not in (None, *arrangement.levers)
+            marked = said.predicate in ("length", "span") or (said.predicate == "lever_arm" and load)
+            if not marked and not any(same(said.amount, length) for length in shown):
+                yield said
 
 
 def _strays(drawing: Drawing) -> Iterator[str]:

@@ -10,12 +10,13 @@ from nutsbolts.physics.arrangement.labels import role
 from nutsbolts.physics.arrangement.rigging import End, rope_ends, ropes
 from nutsbolts.physics.arrangement.ruler import Ruler, under
 from nutsbolts.physics.contact import distance, nearest_on_outline
-from nutsbolts.physics.geometry import Point, heading, turn
+from nutsbolts.physics.geometry import Point, heading, project, turn
 from nutsbolts.physics.mechanics.solution import Unsolved
 from nutsbolts.physics.scene import BODIES, Element
 
 _FIXED = "ground", "wedge"
 _LETTERS = {"tension": "T", "normal": "N", "friction": "f", "weight": "w", "pivot": "R"}
+_CENTRES = "CG", "CM", "COM", "G"
 _ALIAS = 25
 """An arrow within these degrees of a force of its own kind is a picture of that force."""
 
@@ -104,9 +105,14 @@ class Arrangement:
         supports = sorted(self.supports(lever), key=lambda each: each[0].role not in ("pivot", "normal"))
         return supports[0][1].point if supports else self.levers[lever].points[0]
 
-    def arm(self, push: Push) -> float:
-        """The anticlockwise torque of a push on a lever."""
+    def arm(self, push: Push, length: float | None = None) -> float:
+        """The anticlockwise torque of a push on a lever. A `length` stands in for its distance out."""
         lever, across = push.body, cos(push.heading - self.drawing.heading(self.levers[push.body]) - UP)
+        if length is not None:
+            origin, here = (
+                project(p, *self.levers[lever].points)[0] for p in (self.pivot(lever), push.point)
+            )
+            return math.copysign(length, here - origin) * across
         run = across and self.rulers[lever].measure(self.pivot(lever), push.point)
         if run is None:
             raise Unsolved(f"it is not given how far along {self.name(lever)} each force acts")
@@ -208,11 +214,14 @@ class Arrangement:
         weights = [
             a for a in arrows if role(drawing.symbol(a)) == "weight" and turn(a.heading, DOWN) < _ALIAS
         ]
-        weights = sorted(weights, key=lambda arrow: abs(arrow.center[0] - body.center[0]))[:1]
+        marked = [p for p in drawing.all("point") if drawing.symbol(p).upper() in _CENTRES]
+        centre = next((p.center for p in marked if distance(body, p.center) < drawing.reach), body.center)
+        weights = sorted(weights, key=lambda arrow: abs(arrow.center[0] - centre[0]))[:1]
         if body.kind == "rod":
-            weights = [a for a in weights if abs(a.center[0] - body.center[0]) < drawing.reach]
+            weights = [arrow for arrow in weights if abs(arrow.center[0] - centre[0]) < drawing.reach]
+        elif weights:
+            centre = weights[0].center
         if weights or (held and (body.kind in BODIES or drawing.quantity(body, "kg", "N"))):
-            centre = weights[0].center if weights and body.kind != "rod" else body.center
             weight = self._add("weight", body, [Push(body, DOWN, centre)])
             weight.size = drawing.amount(body, "N")
             for arrow in weights:
@@ -247,6 +256,7 @@ class Arrangement:
             arm = drawing.stated("lever_arm", name)
             if arm and body != lever and ruler.measure(self.pivot(lever), under(axis, body.center)) is None:
                 ruler.mark(self.pivot(lever), under(axis, body.center), arm)
-        if ruler.blank and "torque" not in drawing.facts:
-            ruler.mark(axis.points[0], axis.points[1], 1.0)  # Torques balance whatever the length.
+        if ruler.blank and not drawing.facts & {"lever_arm", "torque"}:
+            for line, share in (drawing.shares(axis.heading) or {axis: 1.0}).items():
+                ruler.mark(line.points[0], line.points[1], share)  # Torques balance at any scale.
         return ruler

@@ -12,10 +12,10 @@ MISREAD = 0.8
 _UNITS = {"°": "degree", "deg": "degree", "lb": "lbf", "lbs": "lbf", "Kg": "kg", "in.": "inch"}
 _MEASURE = re.compile(r"-?(\d[\d.]*|\.\d+)(?: ?[×x] ?10\^?(-?\d\d?)|e([-+]\d\d?))?-? ?([^\d\s.].*)")
 _MISREAD_NUMBER = re.compile(r"[\dOolI.]*\d[\dOolI.]*(?=°| [a-zA-Z])")
-_THOUSANDS = re.compile(r"(?<=\d)[, ](?=\d{3}\b)")
+_THOUSANDS = re.compile(r"(?<=\d)(?:,(?=\d{3}\b)| (?=\d00\b))")
 _DIGITS = str.maketrans("OolI", "0011")
 _LOOKALIKES = str.maketrans("olisθϕµ", "011500μ", "_ ")
-_MULTIPLE = re.compile(r"(\d+(?:\.\d+)?) ?([^\W\d]\w*)")
+_MULTIPLE = re.compile(r"(?:([1-9]\d?(?:\.\d+)?) ?)?([^\W\d]\w*)(?:/([1-9]\d?))?")
 _ORDINALS = {"first": "1", "second": "2", "third": "3", "fourth": "4"}
 _ROLES = {
     "derived": r"Σ.*|.*(net|tot|res|sin|cos|∥|⊥).*|.*_\d?[xy]|m_?\w? ?a",
@@ -47,11 +47,11 @@ def read_quantity(text: str) -> Quantity | None:
 
 def read_symbol(text: str) -> Symbol:
     """
-    >>> read_symbol("2M")
-    Symbol(name='M', times=2.0)
+    >>> read_symbol("2M"), read_symbol("3L/4")
+    (Symbol(name='M', times=2.0), Symbol(name='L', times=0.75))
     """
     found = _MULTIPLE.fullmatch(text)
-    return Symbol(found[2], float(found[1])) if found else Symbol(text)
+    return Symbol(found[2], float(found[1] or 1) / float(found[3] or 1)) if found else Symbol(text)
 
 
 def is_in(quantity: Quantity, *units: str) -> bool:

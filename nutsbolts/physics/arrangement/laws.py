@@ -16,6 +16,8 @@ Freedom = tuple[Element, str]
 """A way to move: `x`, along the body's surface or level; `y`, across that; or `turn`."""
 
 GRAVITY = 9.8
+ARM = "l"
+"""The lever arm that a question asks for."""
 ROLES = {
     "tension": ("tension", "spring"),
     "normal_force": ("normal",),
@@ -31,12 +33,15 @@ class Laws:
     """What holds however the surfaces slip.
 
     Where no mass or force is given, but only their ratios, `scale_free` is set and one mass is taken as 1.
+    `sought` are the forces on a body whose lever arm is asked.
     """
 
     def __init__(self, arrangement: Arrangement, asked: Statement) -> None:
         self.arrangement, self.drawing, self.asked = arrangement, arrangement.drawing, asked
         self.known = {"g": self.drawing.stated("gravity") or GRAVITY}
         self.assumptions: list[str] = []
+        placed = arrangement.depicting(asked.body) if asked.predicate == "lever_arm" else None
+        self.sought = [f for f in arrangement.forces if f.on(placed) and placed not in arrangement.levers]
         self.pulls = {force: self._pulls(force) for force in arrangement.forces}
         self.known |= {force.name: force.size for force in arrangement.forces if force.size is not None}
         self._weigh()
@@ -81,7 +86,7 @@ class Laws:
             pulls[push.body, "x"] += cos(push.heading - tilt)
             pulls[push.body, "y"] += cos(push.heading - tilt - UP)
             if push.body in arrangement.levers and not (force.role == "weight" and self._light(push.body)):
-                pulls[push.body, "turn"] += arrangement.arm(push)
+                pulls[push.body, "turn"] += arrangement.arm(push, 1 if force in self.sought else None)
         return {freedom: part for freedom, part in pulls.items() if round(part, 12)}
 
     def _radius(self, pulley: Element) -> float:
@@ -96,7 +101,7 @@ class Laws:
         return radius or 1.0
 
     def _light(self, body: Element) -> bool:
-        """Knots, pulleys and rods weigh nothing, unless that is the only load, or is given, drawn or asked."""
+        """Knots, pulleys and rods weigh nothing, unless that is given, drawn, asked or the only load."""
         drawing, name = self.drawing, self.arrangement.name(body)
         weights = [force for force in self.arrangement.with_role("weight") if force.on(body)]
         unloaded = self.arrangement.bodies == [body] and not self.arrangement.with_role("applied")
@@ -177,7 +182,11 @@ class Laws:
         arrangement = self.arrangement
         for freedom in dict.fromkeys(freedom for pulls in self.pulls.values() for freedom in pulls):
             body, way = freedom
-            forces = {(f.name,): pulls[freedom] for f, pulls in self.pulls.items() if freedom in pulls}
+            forces = {
+                (f.name, ARM) if way == "turn" and f in self.sought else (f.name,): pulls[freedom]
+                for f, pulls in self.pulls.items()
+                if freedom in pulls
+            }
             name = arrangement.name(body)
             if way == "turn":
                 turning = {("I", self.acceleration(freedom)): 1} if body in arrangement.heavy else {}

@@ -1,5 +1,6 @@
 """Which way an arrangement moves: each way is tried, and those that nature forbids are dropped."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import product
@@ -202,12 +203,11 @@ class Motion:
             if limit and grip and normal is not None and abs(grip) > limit * normal + SMALL:
                 raise Unsolved("static friction cannot hold")
         for body in arrangement.bodies:
-            hung = arrangement.seats[body] is None and any(
-                f.on(body) for f in arrangement.with_role("tension")
-            )
+            hung = arrangement.seats[body] is None and not self.is_free(body)
             sideways, upwards = (state.value(laws.acceleration((body, way))) or 0 for way in "xy")
-            if hung and body.kind in BODIES and (abs(sideways) > SMALL or upwards + laws.known["g"] < SMALL):
-                raise Unsolved(
-                    f"nothing in the figure keeps {arrangement.name(body)} from swinging or falling"
-                )
+            downwards = -(sideways if arrangement.seats[body] == UP else upwards)
+            falls = not self.is_free(body) and math.isclose(downwards, laws.known["g"])
+            if body.kind in BODIES and (falls or (hung and abs(sideways) > SMALL)):
+                name = arrangement.name(body)
+                raise Unsolved(f"nothing in the figure keeps {name} from swinging or falling")
         return state

@@ -19,7 +19,7 @@ from nutsbolts.physics.mechanics.solution import Solution, Step, Unsolved
 from nutsbolts.physics.reconcile import Reconciled
 from nutsbolts.physics.scene import BODIES
 
-_RATIOS = {"acceleration", "deceleration", "static_coefficient", "kinetic_coefficient"}
+_RATIOS = {"acceleration", "deceleration", "static_coefficient", "kinetic_coefficient", "lever_arm"}
 """What the ratios of the masses are enough for."""
 _OF_REST = {*ROLES, *SPRING_LETTERS, "mass", "weight", "static_coefficient"}
 _MOVING = {

@@ -61,6 +61,18 @@ BOOM = """
     rope c 350,250 50,77; attached(c, r); attached(c, wall)
     angle n 300,250 350,250 307,225; between(n, c, r); value(n, "30°")
 """
+SEESAW = """
+    rod r 50,200 450,200; point p 250,205; rests_on(r, p); dimension d 130,260 250,260; value(d, "1.2 m")
+    block b1 110,155 150,195; block b2 390,165 420,195; rests_on(b1, r); rests_on(b2, r)
+"""
+PLANK = """
+    rod r 50,200 450,200; ground g 10,205 330,205; rests_on(r, g); block b 435,170 465,195; rests_on(b, r)
+    dimension d1 50,120 330,120; symbol(d1, "7L/10"); dimension d2 330,120 450,120; symbol(d2, "3L/10")
+"""
+STACK = """
+    ground g 20,300 480,300; block slab 150,260 330,300; block b 220,220 270,260; rests_on(slab, g)
+    rests_on(b, slab); arrow a 270,240 380,240; force(a); acts_on(a, b); symbol(a, "F")
+"""
 PUSHED_PAIR = """
     ground g 20,300 480,300; block b1 150,240 230,300; block b2 230,260 280,300; touches(b1, b2)
     rests_on(b1, g); rests_on(b2, g); value(b1, "3 kg"); value(b2, "1 kg")
@@ -73,6 +85,10 @@ KNOT = """
 MASSES = "mass(block_1, 2 kg); mass(block_2, 3 kg)"
 ON_TABLE = "mass(block, 4 kg); mass(hanging_block, 1 kg); "
 SLIDING = "mass(crate, 2 kg); kinetic_coefficient(crate, 0.2); "
+STACKED = """
+    mass(top_block, 10 kg); static_coefficient(top_block, 0.6); kinetic_coefficient(top_block, 0.4)
+    mass(bottom_slab, 40 kg); frictionless(bottom_slab)
+"""
 
 
 @pytest.fixture
@@ -121,6 +137,11 @@ CASES = [
     (LADDER, "about_to_slip(ladder)", "static_coefficient(ladder, ?)", 0.5 / tan(radians(60))),
     (BOOM, "weight(beam, 300 N)", "tension(beam, ?)", 150 / sin(radians(30))),
     (BOOM, "weight(beam, 300 N)", "pivot_force(beam, ?)", hypot(300 * COS_30, 150)),
+    (SEESAW, "mass(left_child, 30 kg); mass(right_child, 20 kg)", "lever_arm(right_child, ?)", 1.8),
+    (PLANK, "mass(plank, 30 kg); length(plank, L)", "mass(load, ?)", 30 * 0.2 / 0.3),
+    (STACK, STACKED + "applied_force(top_block, 100 N)", "acceleration(top_block, ?)", 10 - 0.4 * G),
+    (STACK, STACKED + "applied_force(top_block, 100 N)", "acceleration(bottom_slab, ?)", 4 * G / 40),
+    (STACK, STACKED + "applied_force(top_block, 50 N)", "acceleration(bottom_slab, ?)", 1),
     (PUSHED_PAIR, "frictionless(block)", "contact_force(block, ?)", 2),
     (KNOT, "mass(ring, 10 kg)", "net_force(ring, ?)", 50),
     (KNOT, "mass(ring, 10 kg)", "acceleration(ring, ?)", 5),
@@ -139,6 +160,12 @@ REFUSALS = [
     (TWO_ROPES, "weight(sign, 100 N)", "tension(sign, ?)", "which tension"),
     (INCLINE.replace('value(n, "30°")', ""), SLIDING, "acceleration(crate, ?)", "angle"),
     (BEAM.replace('value(d1, "1 m")', ""), "mass(beam, 20 kg)", "far_support(beam, ?)", "how far"),
+    (INCLINE + 'symbol(w, "M")', SLIDING, "acceleration(crate, ?)", "wedge that moves"),
+    (INCLINE, "from_rest(box); time(box, 2 s); distance(box, 1 m)", "acceleration(box, ?)", "motion"),
+    (TABLE, ON_TABLE + "slope(block, 20 degree)", "acceleration(block, ?)", "no slope"),
+    (KNOT, "mass(ring, 1 kg); kinetic_coefficient(ring, 0.3)", "acceleration(ring, ?)", "no surface"),
+    (BOOM, "weight(beam, 300 N); length(beam, 3 m); lever_arm(beam, 1 m)", "tension(beam, ?)", "1 m"),
+    (INCLINE.replace("30°", "80°"), SLIDING, "acceleration(crate, ?)", "the slope"),
     ("", MASSES, "acceleration(block_1, ?)", "bodies"),
 ]
 
