@@ -149,4 +149,5 @@ def _wrong_amount(predicate: Measure | Fact | Relation, amount: str | Amount) ->
     found = dimension(amount.unit)
     if amount == Unknown() or not isinstance(predicate, Measure) or found == dimension(predicate.unit):
         return None
-    return f"{predicate.name} is measured {f'in units like {predicate.unit}' if predicate.unit else 'without a unit'}"
+    how = f"in units like {predicate.unit}" if predicate.unit else "without a unit"
+    return f"{predicate.name} is measured {how}"

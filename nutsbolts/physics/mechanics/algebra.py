@@ -2,9 +2,8 @@
 
 import ast
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
-from types import CodeType
 from typing import Any
 
 _NAMES = "sqrt", "sin", "cos", "tan", "asin", "acos", "atan", "log", "exp", "pi"
@@ -20,6 +19,7 @@ _UNDO: dict[type[ast.operator], tuple[str, str]] = {
     ast.Pow: ("({result}) ** (1 / ({other}))", "log({result}) / log({other})"),
 }
 """For each operator, its left operand and its right one, from its result and the other."""
+_NUMBER = re.compile(r"\b\d[\d.]*(?:e[-+]?\d+)?")
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 _NODES = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Call, ast.Name, ast.Attribute, ast.Load, ast.Constant, *_UNDO)
 
@@ -56,13 +56,24 @@ class Equation:
         line = _linear(ast.BinOp(left, ast.Sub(), right), name) if sum(counts) else None
         return line and f"-({line[1]}) / ({line[0]})"
 
-    def solver(self, index: int, functions: Mapping[str, Any] | None = None) -> Callable[..., Any]:
-        """Gives one variable from all of them, ignoring its own. `functions` replace those of `math`."""
-        if functions is None and index in self._solvers:
-            return self._solvers[index]
-        source = f"lambda {', '.join(f'x{i}' for i in range(len(self.variables)))}: {self.isolated(index)}"
-        solver: Callable[..., Any] = eval(_compiled(source), {"__builtins__": {}, **(functions or FUNCTIONS)})
-        return solver if functions else self._solvers.setdefault(index, solver)
+    def solver(self, index: int) -> Callable[..., Any]:
+        """Gives one variable from all of them, ignoring its own."""
+        if index not in self._solvers:
+            self._solvers[index] = self._function(str(self.isolated(index)), FUNCTIONS)
+        return self._solvers[index]
+
+    def exact_solver(
+        self, index: int, functions: Mapping[str, Any], number: Callable[[str], Any]
+    ) -> Callable[..., Any]:
+        """The same, with other functions than those of `math`, and each number read from its digits."""
+        return self._function(
+            _NUMBER.sub(r"number('\g<0>')", str(self.isolated(index))), {**functions, "number": number}
+        )
+
+    def _function(self, formula: str, names: Mapping[str, Any]) -> Callable[..., Any]:
+        source = f"lambda {', '.join(f'x{i}' for i in range(len(self.variables)))}: {formula}"
+        function: Callable[..., Any] = eval(source, {"__builtins__": {}, **names})
+        return function
 
 
 class _Numbering(ast.NodeTransformer):
@@ -125,11 +136,6 @@ def _linear(node: ast.expr, name: str) -> tuple[str, str] | None:
     return (
         (f"({left[0]}) {sign} ({right[1]})", f"({left[1]}) {sign} ({right[1]})") if right[0] == "0" else None
     )
-
-
-@cache
-def _compiled(source: str) -> CodeType:
-    return compile(source, "<law>", "eval")
 
 
 def _count(tree: ast.AST, name: str) -> int:

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from nutsbolts.physics.language.predicates import Measure
 from nutsbolts.physics.mechanics.algebra import FUNCTIONS, Equation
 
+Sides = tuple[ast.expr, ast.expr]
+
 _DIGITS = 4
 _PLAIN = 1e-3, 1e6
 """The sizes that are written without a power of ten."""
@@ -43,8 +45,8 @@ def spelled(formula: str) -> str:
     return re.sub(r"\bpi\b", "π", formula)
 
 
-def folded(equation: Equation, constants: Mapping[int, int]) -> tuple[ast.expr, ast.expr]:
-    """Its sides, where the variables at these positions are 0 or 1, without the terms that then do nothing."""
+def folded(equation: Equation, constants: Mapping[int, int]) -> Sides:
+    """Its sides, without the terms that do nothing where the variables at these positions are 0 or 1."""
     left, right = (_folded(side, constants) for side in equation.sides)
     return left, right
 
@@ -54,7 +56,7 @@ def position(node: ast.AST) -> int | None:
     return int(node.id[1:]) if isinstance(node, ast.Name) and node.id not in FUNCTIONS else None
 
 
-def written(sides: tuple[ast.expr, ast.expr], terms: list[str]) -> str:
+def written(sides: Sides, terms: list[str]) -> str:
     """With these in place of the variables."""
 
     def term(match: re.Match[str]) -> str:

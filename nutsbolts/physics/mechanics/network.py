@@ -122,7 +122,7 @@ class Network:
     ) -> list[Link] | None:
         """Knuth's generalisation of Dijkstra's search. If `checked`, each step must give a physical value.
 
-        Before it supposes anything, it takes each of the `spare` values in turn, unless that one is found by then.
+        Before it supposes anything, it takes in turn each of the `spare` values that it hasn't found.
         """
         start = {**known, **(spare or {})}
         values: dict[int, float] = {}

@@ -32,6 +32,10 @@ _SAME_STATE = (
     {("dropped", ""), ("speed", "initial")},
     {("at_bottom", ""), ("swing_angle", "final")},
 )
+_OF_A_PHASE = {
+    "from_rest", "speed", "angular_speed", "time", "distance", "turn_angle", "acceleration",
+    "angular_acceleration", "applied_force", "net_force", "torque",
+}  # fmt: skip
 _ENDS = {
     "about_to_slip": {"acceleration", "deceleration", "kinetic_coefficient", "constant_velocity"},
     "constant_velocity": {"acceleration", "deceleration"},
@@ -51,6 +55,8 @@ def in_force(statements: Sequence[Statement], bodies: Sequence[str]) -> dict[Slo
     held: dict[Slot, Statement] = {}
     for statement in statements:
         slot, given = slot_of(statement, bodies), not isinstance(statement.amount, Unknown)
+        if statement.part and statement.predicate == "to_rest":
+            held = _next_phase(held, slot.body, statement.part)
         if statement.part:
             held = {
                 other: old
@@ -74,6 +80,18 @@ def without_answer(held: Mapping[Slot, Statement], wanted: Slot, part: str) -> d
         and (fresh or (held[wanted].part and wanted.name not in LASTING))
     )
     return {slot: statement for slot, statement in held.items() if not (stale and slot == wanted)}
+
+
+def _next_phase(held: Mapping[Slot, Statement], body: int, part: str) -> dict[Slot, Statement]:
+    """A body that was brought up to speed, and now stops, starts from where it ended."""
+    old = {slot: each for slot, each in held.items() if slot.body == body and each.part != part}
+    reached = {
+        slot: each for slot, each in old.items() if slot.name.endswith("speed") and slot.detail == "final"
+    }
+    if Slot(body, "from_rest") not in old or not reached or any(slot.name == "stretch" for slot in old):
+        return dict(held)
+    kept = {slot: each for slot, each in held.items() if not (slot in old and slot.name in _OF_A_PHASE)}
+    return {slot._replace(detail="initial"): each for slot, each in reached.items()} | kept
 
 
 def _withdraws(new: Slot, old: Slot) -> bool:

@@ -12,6 +12,8 @@ from nutsbolts.physics.mechanics.search import SAME, Derivation, signed
 _LEAVING = {"to_rest", "thrown_up", "thrown_down", "launched_level", "launched_at_angle"}
 _ARRIVING = {"from_rest", "dropped"}
 _MOTION = {"speed", "angular_speed", "kinetic_energy", "momentum", "heading", "vertical_speed"}
+_RELEASED = {("from_rest", ""), ("speed", "final"), ("thrown_up", "")}
+_CAUGHT = {("to_rest", ""), ("speed", "initial")}
 _STAND_INS = (0.53, -0.017), (0.71, -0.029)
 """For each of two trials, the first stand-in and the step to the next."""
 
@@ -52,6 +54,11 @@ def moment(body: int, measure: Measure, stated: Collection[Slot]) -> Slot:
         return Slot(body, name)
     if len(same := [slot for slot in stated if slot[:2] == (body, name)]) == 1:
         return same[0]
+    own = {slot[1:] for slot in stated if slot.body == body}
+    if name == "stretch" and own & _RELEASED:
+        return Slot(body, name, "initial")
+    if name == "stretch" and own & _CAUGHT:
+        return Slot(body, name, "final")
     facts = {slot.name for slot in stated if slot.body == body} if name in _MOTION else set()
     return Slot(body, name, "initial" if facts & _LEAVING else "final" if facts & _ARRIVING else "now")
 

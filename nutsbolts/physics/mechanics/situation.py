@@ -17,6 +17,8 @@ from nutsbolts.physics.mechanics.solution import Unsolved
 
 _SYMBOL_RANGES = {"rad": (0.4, 0.7), "": (0.05, 0.2)}
 _SYMBOL_DRAWS = 4
+_BRISKER = 10
+"""Every other draw has greater speeds and forces, which may be needed to overcome gravity."""
 
 Recalled = dict[Slot, tuple[float, list[Statement]]]
 """Values that earlier parts found, each with the statements that it rests on."""
@@ -192,4 +194,5 @@ def _answer(
 @lru_cache(maxsize=1024)
 def _stand_in(symbol: str, unit: str, draw: int) -> float:
     """A symbol stands for a number of no special size, the same wherever it occurs."""
-    return random.Random(f"{symbol}/{draw}").uniform(*_SYMBOL_RANGES.get(unit, (1.0, math.e**2)))
+    drawn = random.Random(f"{symbol}/{draw}").uniform(*_SYMBOL_RANGES.get(unit, (1.0, math.e**2)))
+    return drawn * _BRISKER if draw % 2 and unit in ("m/s", "N") else drawn

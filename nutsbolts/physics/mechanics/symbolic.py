@@ -1,4 +1,4 @@
-"""A derivation in the problem's own symbols. sympy is slow to import, so import this only where there are some."""
+"""A derivation in the problem's own symbols. sympy loads slowly, so import this only where there are some."""
 
 import math
 from collections.abc import Mapping
@@ -18,6 +18,8 @@ _FUNCTIONS = {name: getattr(sympy, name, sympy.Abs) for name in FUNCTIONS}
 _MOST_OPERATIONS = 40
 """Longer expressions are neither simplified nor solved, which bounds the time."""
 _MOST_DEGREE = 2
+_ACUTE = sympy.sin, sympy.cos, sympy.tan
+_DIGITS = 12
 
 
 def expressions(derivation: Derivation, amounts: Mapping[int, Amount]) -> dict[int, Any]:
@@ -33,7 +35,7 @@ def expressions(derivation: Derivation, amounts: Mapping[int, Amount]) -> dict[i
             found[variable] = sympy.Dummy(derivation.network.measure(variable).symbol, positive=True)
     for link in derivation.chain:
         instance = link.instance
-        solver = instance.law.equation.solver(link.position, _FUNCTIONS)
+        solver = instance.law.equation.exact_solver(link.position, _FUNCTIONS, sympy.Rational)
         value = _tidy(solver(*map(found.get, instance.variables)))
         name = derivation.network.slots[link.target].name
         if len(instance.variables) == 1 and name in CONSTANTS and value:
@@ -48,7 +50,12 @@ def expressions(derivation: Derivation, amounts: Mapping[int, Amount]) -> dict[i
 def text(expression: Any) -> str:
     """In sympy's syntax."""
     plain = {dummy: sympy.Symbol(dummy.name) for dummy in expression.atoms(sympy.Dummy)}
-    return str(expression.xreplace(plain))
+    factors = sympy.Mul.make_args(expression.xreplace(plain))
+    roots = [factor for factor in factors if factor.is_Pow and abs(factor.exp) == sympy.S.Half]
+    if len(roots) < 2:
+        return str(sympy.Mul(*factors))
+    root = sympy.Symbol(f"sqrt({sympy.Mul(*(each**2 for each in roots))})")  # sympy would part them again.
+    return str(sympy.Mul(root, *(factor for factor in factors if factor not in roots)))
 
 
 def _given(derivation: Derivation, variable: int, amount: Amount) -> Any:
@@ -63,12 +70,13 @@ def _given(derivation: Derivation, variable: int, amount: Amount) -> Any:
 
 
 def _exact(value: float) -> Any:
-    return sympy.nsimplify(round(value, 14) or value, rational=True)
+    return sympy.nsimplify(float(f"{value:.{_DIGITS}g}"), rational=True)
 
 
 def _tidy(value: Any) -> Any:
-    exact = sympy.nsimplify(sympy.S.One * value, rational=True)
-    return sympy.simplify(exact) if 1 < sympy.count_ops(exact) <= _MOST_OPERATIONS else exact
+    """Angles are taken to be acute."""
+    value = value.replace(sympy.Abs, lambda inner: inner if inner.func in _ACUTE else sympy.Abs(inner))
+    return sympy.simplify(value) if 1 < sympy.count_ops(value) <= _MOST_OPERATIONS else value
 
 
 def _root(excess: Any, unknown: Any, derivation: Derivation) -> Any:

@@ -3,6 +3,7 @@
 import ast
 import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from nutsbolts.physics.language.predicates import MEASURES
 from nutsbolts.physics.language.statements import Quantity, Symbol, Unknown
@@ -36,16 +37,17 @@ def solution(situation: Situation, derivation: Derivation) -> Solution:
         formulas = {variable: symbolic.text(expression) for variable, expression in found.items()}
         numeric = all(s.name in symbolic.CONSTANTS.values() for s in found[derivation.wanted].free_symbols)
     named = situation.asked.amount.unit if isinstance(situation.asked.amount, Unknown) else ""
-    unit = named or ("" if ratio_only else display.shown_unit(derivation.network.measure(derivation.wanted)))
-    laws = [link.instance.law for link in derivation.links]
-    return Solution(
-        situation.asked,
-        Quantity(derivation.value / size(unit) + 0.0, unit) if numeric else None,
-        givens,
-        tuple(_Working(situation.bodies, derivation, formulas).steps()),
-        tuple(dict.fromkeys(law.name for law in laws if law.assumed)),
-        formulas.get(derivation.wanted, ""),
+    usual = "" if ratio_only else display.shown_unit(derivation.network.measure(derivation.wanted))
+    answer = Quantity(derivation.value / size(named or usual) + 0.0, named or usual) if numeric else None
+    working = _Working(situation.bodies, derivation, formulas)
+    steps = list(dict.fromkeys(working.steps()))
+    if answer and not math.isclose(size(answer.unit), size(usual)):
+        steps.append(working.converted(answer))
+    assumptions = dict.fromkeys(
+        link.instance.law.name for link in derivation.links if link.instance.law.assumed
     )
+    expression = formulas.get(derivation.wanted, "")
+    return Solution(situation.asked, answer, givens, tuple(steps), tuple(assumptions), expression)
 
 
 class _Working:
@@ -58,7 +60,7 @@ class _Working:
         self.kept = list(self._substantial())
 
     def steps(self) -> Iterator[Step]:
-        derivation, wanted = self.derivation, self.derivation.wanted
+        derivation = self.derivation
         if isinstance(derivation, Proportion):
             yield from self._proportional(derivation)
             return
@@ -69,29 +71,43 @@ class _Working:
             if variable in derivation.givens:
                 yield Step("The change", self._growth(variable, factor), "", self._result(variable, terms))
         for link, sides in self.kept:
-            variables, name = link.instance.variables, link.instance.law.name
-            factor = derivation.factors.get(link.target, 1)
-            shown = {v: term for v, term in terms.items() if v != link.target or v == derivation.matched}
-            equation = display.written(sides, [self._symbol(v) for v in variables])
-            filled = display.written(sides, [shown.get(v) or self._symbol(v) for v in variables])
-            result = "" if link.target == derivation.matched else self._result(link.target, terms)
-            if factor != 1:
-                yield Step(name, equation, "" if filled == equation else filled, "")
-                yield Step("The change", self._growth(link.target, factor), "", result)
-            elif len(variables) == 1:
-                yield from [] if result in ("g = g", "G = G") else [Step(name, "", "", result)]
-            else:
-                yield Step(name, equation, "" if filled == equation else filled, result)
+            step = self._step(link, sides, terms)
+            if (factor := derivation.factors.get(link.target, 1)) != 1:
+                yield replace(step, result="")
+                yield Step("The change", self._growth(link.target, factor), "", step.result)
+            elif step.result not in ("g = g", "G = G"):
+                yield step
         if derivation.matched is not None or not self.kept:
-            answer = self.formulas.get(wanted) or self._number(wanted, derivation.value)
-            law = "Solving these together" if self.kept else "As given"
-            yield Step(law, "", "", self._result(wanted, {wanted: answer}))
+            yield Step("Solving these together" if self.kept else "As given", "", "", self._answer())
+
+    def converted(self, answer: Quantity) -> Step:
+        result = f"{self._symbol(self.derivation.wanted)} = {display.number(answer.value)} {answer.unit}"
+        return Step("In the unit asked for", "", "", result)
+
+    def _step(self, link: Link, sides: display.Sides, terms: Mapping[int, str]) -> Step:
+        variables, backwards = link.instance.variables, link.target == self.derivation.matched
+        result = "" if backwards else self._result(link.target, terms)
+        if len(variables) == 1:
+            return Step(link.instance.law.name, "", "", result)
+        known = {variable: term for variable, term in terms.items() if variable != link.target or backwards}
+        equation = display.written(sides, [self._symbol(v) for v in variables])
+        filled = display.written(sides, [known.get(v) or self._symbol(v) for v in variables])
+        needless = filled == equation or (
+            result and not any(isinstance(side, ast.BinOp | ast.Call) for side in sides)
+        )
+        return Step(link.instance.law.name, equation, "" if needless else filled, result)
+
+    def _answer(self) -> str:
+        wanted = self.derivation.wanted
+        return self._result(
+            wanted, {wanted: self.formulas.get(wanted) or self._number(wanted, self.derivation.value)}
+        )
 
     def _proportional(self, derivation: Proportion) -> Iterator[Step]:
-        before, wanted = derivation.values, derivation.wanted
+        before = derivation.values
         after = self.network.follow(derivation.chain, derivation.start, derivation.factors) or {}
-        if derivation.base and derivation.base.chain:
-            yield from _Working(self.bodies, derivation.base, {}).steps() if not self.formulas else ()
+        if derivation.base and derivation.base.chain and not self.formulas:
+            yield from _Working(self.bodies, derivation.base, {}).steps()
         for link, sides in self.kept:
             if len(variables := link.instance.variables) > 1 and before[link.target]:
                 ratios = {v: after[v] / before[v] for v in variables if before[v]}
@@ -100,15 +116,9 @@ class _Working:
                 result = self._growth(link.target, ratios[link.target])
                 yield Step(link.instance.law.name, equation, ", ".join(changes), result)
         if derivation.base:
-            answer = self.formulas.get(wanted) or self._number(wanted, derivation.value)
-            yield Step(
-                "The change",
-                self._growth(wanted, derivation.ratio),
-                "",
-                self._result(wanted, {wanted: answer}),
-            )
+            yield Step("The change", self._growth(derivation.wanted, derivation.ratio), "", self._answer())
 
-    def _substantial(self) -> Iterator[tuple[Link, tuple[ast.expr, ast.expr]]]:
+    def _substantial(self) -> Iterator[tuple[Link, display.Sides]]:
         """The links that do more than rename a quantity, or say that one is absent."""
         derivation = self.derivation
         constants: dict[int, int] = {}
@@ -155,7 +165,7 @@ class _Working:
         return f"{letter}_{marks}" if marks else letter
 
     def _terms(self) -> dict[int, str]:
-        """What is substituted for each variable. One that rests on a stand-in is a multiple of it, or absent."""
+        """What is put in for each variable. One that rests on a stand-in is a multiple of it, or absent."""
         derivation, values = self.derivation, self.derivation.values
         unknown = derivation.cancelled | ({derivation.wanted} if derivation.matched is not None else set())
         if self.formulas:
