@@ -1,7 +1,6 @@
 """One joint inference aligns a problem's text and figure, so that each completes and corrects the other."""
 
 import math
-import re
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -15,9 +14,8 @@ from nutsbolts.physics.arrangement.drawing import Drawing
 from nutsbolts.physics.arrangement.evidence import VECTOR_UNITS, Atoms, evidence
 from nutsbolts.physics.arrangement.filling import figure_statements
 from nutsbolts.physics.arrangement.labels import is_in, read_quantity, read_symbol, same, tag
-from nutsbolts.physics.geometry import heading, turn
+from nutsbolts.physics.arrangement.mending import mended, plausible
 from nutsbolts.physics.language.statements import Quantity, Statement
-from nutsbolts.physics.meaning import MULTIPLE_OF_M
 from nutsbolts.physics.notation import read_notation
 from nutsbolts.physics.scene import BODIES, Element, Literal, Scene
 from nutsbolts.solver.psl.grounding import ground
@@ -27,8 +25,6 @@ from nutsbolts.solver.psl.rules import Rule
 
 ACCEPTED = 0.55
 """Above a half, so that neither of two equal rivals is taken."""
-_OUT_OF_SCALE = 30
-"""In degrees."""
 
 _Found = dict[tuple[Any, ...], float]
 
@@ -71,7 +67,7 @@ def reconcile(
     keeps the figure from giving that amount.
     """
     text, confidence = tuple(statements), confidence or {}
-    scene = replace(scene, literals=tuple(map(_reread, scene.literals)))
+    scene = mended(scene)
     drawing, symbols = Drawing(scene, text), _legend(scene) | dict(symbols or {})
     found = _infer(evidence(drawing, symbols, confidence))
     bodies = {body: element for element, body in found["Depicts"]}
@@ -117,18 +113,6 @@ def _infer(atoms: Mapping[str, Atoms]) -> dict[str, _Found]:
     return found
 
 
-def _reread(literal: Literal) -> Literal:
-    """`6O°` is a value, and `2m` on a block is a symbol."""
-    element, label = literal.elements[0], literal.arguments[-1]
-    if literal.predicate not in ("symbol", "value") or not isinstance(label, str):
-        return literal
-    multiple = element.kind in BODIES - {"rod"} and MULTIPLE_OF_M.fullmatch(label)
-    measure = literal.predicate == "value" or (re.search(r"°| \w", label) and read_quantity(label))
-    if multiple or not measure:
-        return Literal("symbol", literal.arguments)
-    return Literal("value", literal.arguments)
-
-
 def _legend(scene: Scene) -> dict[str, Quantity]:
     """The values of lines such as `F_1 = 10 N`."""
     notes = [read_notation(text.text) for text in scene.texts]
@@ -136,17 +120,9 @@ def _legend(scene: Scene) -> dict[str, Quantity]:
     return {symbol: quantity for symbol, measure in pairs if (quantity := read_quantity(measure))}
 
 
-def _plausible(element: Element, label: Quantity) -> bool:
-    """An angle that is far from its label was misread."""
-    if element.kind != "angle" or not is_in(label, "rad"):
-        return True
-    drawn = turn(*(heading(element.points[1], end) for end in element.points[::2]))
-    return abs(drawn - math.degrees(label.si)) < _OUT_OF_SCALE
-
-
 def _corrected(drawing: Drawing, found: Mapping[str, _Found], symbols: Mapping[str, Quantity]) -> Scene:
     """A named value outweighs a body's mass, which outweighs a likely amount, and all outweigh a label."""
-    reads = dict(found["Reads"].keys())
+    reads = {pair[0]: pair[1] for pair in found["Reads"]}
     labels = {e: read_symbol(drawing.symbol(e)) for e in drawing.scene.elements if drawing.symbol(e)}
     values = {e: said.amount for e, said in found["Takes"] if isinstance(said.amount, Quantity)}
     for element, body in found["Depicts"]:
@@ -169,7 +145,7 @@ def _corrected(drawing: Drawing, found: Mapping[str, _Found], symbols: Mapping[s
             or drawing.words("value", element)
             or all(e.kind != element.kind for e in fellows)
         )
-        if label.name in worth and (reads.get(label.name) in symbols or not own):
+        if label.name in worth and (reads.get(label.name, "") in symbols or not own):
             values[element] = Quantity(worth[label.name].value * label.times, worth[label.name].unit)
     spellings = {
         e: reads[label.name]
@@ -180,7 +156,7 @@ def _corrected(drawing: Drawing, found: Mapping[str, _Found], symbols: Mapping[s
     def stands(literal: Literal) -> bool:
         element, word = literal.elements[0], str(literal.arguments[-1])
         if literal.predicate == "value" and (old := read_quantity(word)):
-            return not is_in(old, values[element].unit) if element in values else _plausible(element, old)
+            return not is_in(old, values[element].unit) if element in values else plausible(element, old)
         return literal.predicate not in VECTOR_UNITS and (
             literal.predicate != "symbol" or element not in spellings
         )

@@ -76,9 +76,9 @@ def _forces(laws: Laws, asked: Statement, symbol: str) -> list[list[Force]]:
     if predicate in ROLES:
         pulled = predicate == "applied_force"
         forces = laws.unknown_pulls(asked.body) if pulled else laws.forces(predicate, asked.body)
-        own = arrangement.depicting(asked.body) if predicate == "tension" else None
+        held = arrangement.depicting(asked.body) if predicate == "tension" else None
         unknown = [
-            f for f in forces if f.name not in laws.known or (f.on(own) and len(arrangement.bodies) > 1)
+            f for f in forces if f.name not in laws.known or (f.on(held) and len(arrangement.bodies) > 1)
         ]
         return [[force] for force in _named(unknown, symbol)]
     if predicate == "contact_force":

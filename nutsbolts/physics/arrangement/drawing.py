@@ -12,7 +12,7 @@ from nutsbolts.physics.mechanics.solution import Unsolved
 from nutsbolts.physics.scene import BODIES, MOTIONS, SEGMENTS, Element, Scene
 from nutsbolts.physics.scene_file import element_ids
 
-UP, DOWN = 90, 270
+UP, DOWN = 90.0, 270.0
 PARALLEL = 7
 """Degrees within which two lines are drawn parallel."""
 _ALONG_RAY = 20

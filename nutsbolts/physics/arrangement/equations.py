@@ -9,6 +9,8 @@ from nutsbolts.physics.mechanics.solution import Unsolved
 Product = tuple[str, ...]
 Sum = Mapping[Product, float]
 """The coefficient of each product of variables."""
+_Values = dict[Product, tuple[float, frozenset[int]]]
+"""Each value, with the numbers of the equations that it rests on."""
 
 _CANCELLED = 1e-9
 _ROUNDING = 0.005
@@ -76,7 +78,7 @@ class Solved:
 
     def __init__(self, equations: Sequence[Equation], known: Mapping[str, float]) -> None:
         self.equations, self.known = equations, known
-        self._found = {(name,): (value, frozenset[int]()) for name, value in known.items()}
+        self._found: _Values = {(name,): (value, frozenset()) for name, value in known.items()}
         while found := self._eliminate():
             self._found |= found
 
@@ -96,7 +98,7 @@ class Solved:
             found, rest = [*found, self._found[rest]], ()
         return math.prod(v for v, _ in found), rest, frozenset[int]().union(*(used for _, used in found))
 
-    def _eliminate(self) -> dict[Product, tuple[float, frozenset[int]]]:
+    def _eliminate(self) -> _Values:
         rows: dict[Product, _Row] = {}
         for number, equation in enumerate(self.equations):
             row = self._row(number, equation)

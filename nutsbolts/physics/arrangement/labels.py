@@ -10,8 +10,8 @@ MISREAD = 0.8
 """The likeness of two spellings that differ only in what readers confuse."""
 
 _UNITS = {"°": "degree", "deg": "degree", "lb": "lbf", "lbs": "lbf", "Kg": "kg", "in.": "inch"}
-_MEASURE = re.compile(r"-?(\d[\d.]*|\.\d+)(?: ?[×x] ?10\^?(-?\d\d?)|e([-+]\d\d?))?-? ?([^\d\s.].*)")
-_MISREAD_NUMBER = re.compile(r"[\dOolI.]*\d[\dOolI.]*(?=°| [a-zA-Z])")
+_MEASURE = re.compile(r"-?(\d[\d.]{0,20}|\.\d{1,20})(?: ?[×x] ?10\^?(-?\d\d?)|e([-+]\d\d?))?-? ?([^\d\s.].*)")
+_MISREAD_NUMBER = re.compile(r"[\dOolI.]{0,9}\d[\dOolI.]{0,9}(?=°| [a-zA-Z])")
 _THOUSANDS = re.compile(r"(?<=\d)(?:,(?=\d{3}\b)| (?=\d00\b))")
 _DIGITS = str.maketrans("OolI", "0011")
 _LOOKALIKES = str.maketrans("olisθϕµ", "011500μ", "_ ")

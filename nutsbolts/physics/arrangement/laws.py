@@ -2,10 +2,10 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from nutsbolts.physics.arrangement.drawing import UP, cos
-from nutsbolts.physics.arrangement.equations import Equation, Product
+from nutsbolts.physics.arrangement.equations import Equation, Product, Sum
 from nutsbolts.physics.arrangement.forces import Arrangement, Force, inertia
 from nutsbolts.physics.arrangement.labels import is_in, is_mass, read_symbol
 from nutsbolts.physics.language.statements import Quantity, Statement, Symbol
@@ -182,14 +182,14 @@ class Laws:
         arrangement = self.arrangement
         for freedom in dict.fromkeys(freedom for pulls in self.pulls.values() for freedom in pulls):
             body, way = freedom
-            forces = {
+            forces: Sum = {
                 (f.name, ARM) if way == "turn" and f in self.sought else (f.name,): pulls[freedom]
                 for f, pulls in self.pulls.items()
                 if freedom in pulls
             }
             name = arrangement.name(body)
             if way == "turn":
-                turning = {("I", self.acceleration(freedom)): 1} if body in arrangement.heavy else {}
+                turning: Sum = {("I", self.acceleration(freedom)): 1} if body in arrangement.heavy else {}
                 yield Equation(
                     f"The torques on {name}",
                     forces,
@@ -200,7 +200,7 @@ class Laws:
                 words = (
                     ("along its surface", "across its surface") if tilted else ("horizontally", "vertically")
                 )
-                mass = {} if self._light(body) else {(self.mass(body), self.acceleration(freedom)): 1}
+                mass: Sum = {} if self._light(body) else {(self.mass(body), self.acceleration(freedom)): 1}
                 yield Equation(f"Newton's second law for {name}, {words[way == 'y']}", forces, mass)
         for body in arrangement.bodies:
             for way in "xy":
@@ -213,9 +213,9 @@ class Laws:
     def _magnitudes(self) -> Iterator[Equation]:
         firsts: dict[str, str] = {}
         for force in self.arrangement.forces:
-            size: Mapping[Product, float] = {(force.name,): 1}
+            size: Sum = {(force.name,): 1}
             if force.role == "weight":
-                weight = {} if self._light(force.source) else {(self.mass(force.source), "g"): 1}
+                weight: Sum = {} if self._light(force.source) else {(self.mass(force.source), "g"): 1}
                 yield Equation(f"The weight of {self.arrangement.name(force.source)}", size, weight)
             if force.role == "spring":
                 if stiffness := self.drawing.amount(force.source, "N/m"):

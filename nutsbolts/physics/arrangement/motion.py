@@ -44,6 +44,7 @@ class Motion:
         """Every physical solution. Raises Unsolved, with the last objection, if there is none."""
         drawing, steady, rate = self.drawing, steady or self.steady, self._rate()
         steady = steady and not rate
+        cases: list[tuple[Slips, list[Equation]]]
         if steady and not self._slides():
             cases = [(dict.fromkeys(self.rough, 0), self._rest())]
         elif steady or rate or (self.sense and self._slides() and "from_rest" not in drawing.facts):
@@ -199,7 +200,7 @@ class Motion:
                 raise Unsolved(f"{name} would be negative")
         for force in (force for force, sign in slips.items() if not sign):
             limit, grip = self._limit(force), state.value(force.name)
-            normal = force.normal and state.value(force.normal.name)
+            normal = state.value(force.normal.name) if force.normal else None
             if limit and grip and normal is not None and abs(grip) > limit * normal + SMALL:
                 raise Unsolved("static friction cannot hold")
         for body in arrangement.bodies:

@@ -105,7 +105,8 @@ def _motion(reconciled: Reconciled, asked: Statement, moves: str) -> Motion:
 def _may_rest(laws: Laws) -> bool:
     """Whether rest can be taken for granted: nothing is said to move, and no other given is lacking."""
     predicate, arrangement = laws.asked.predicate, laws.arrangement
-    if predicate not in _OF_REST or laws.drawing.facts & _MOVING:
+    changes = any(said.state in ("initial", "final") for said in laws.drawing.text)
+    if predicate not in _OF_REST or changes or laws.drawing.facts & _MOVING:
         return False
     lacking = [force for force in arrangement.with_role("applied") if force.name not in laws.known]
     weights = [f for f in arrangement.with_role("weight") if f.size is None and f.source.kind != "rod"]

@@ -15,9 +15,11 @@ from nutsbolts.physics.mechanics.solution import Unsolved
 from nutsbolts.physics.reconcile import reconcile
 from nutsbolts.physics.scene import Literal
 
-MEASURED = """acceleration applied_force contact_force distance energy_lost far_support force_angle kinetic_coefficient
-    length lever_arm mass moment_of_inertia net_force net_work normal_force pivot_force resistance rope_angle slope
-    span speed spring_constant static_coefficient stretch tension torque weight work"""
+MEASURED = """
+    acceleration applied_force contact_force distance energy_lost far_support force_angle kinetic_coefficient
+    length lever_arm mass moment_of_inertia net_force net_work normal_force pivot_force resistance rope_angle
+    slope span speed spring_constant static_coefficient stretch tension torque weight work
+"""
 FACTS = (
     "frictionless",
     "constant_velocity",

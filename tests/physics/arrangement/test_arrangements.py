@@ -24,6 +24,7 @@ INCLINE = """
     wedge w 50,350 450,119 450,350; block b 223,250 275,220 255,185 203,215; rests_on(b, w)
     angle n 102,320 50,350 110,350; between(n, w, horizontal); value(n, "30°")
 """
+SLOPE_MISSED = 'block b 223,250 275,220 255,185 203,215; angle n 102,320 50,350 110,350; value(n, "30°")'
 INCLINE_AND_PULLEY = f"""{INCLINE}
     pulley p 458,114 20; rope r1 265,202 448,97; rope r2 478,114 478,250; block b2 460,250 496,290
     attached(r1, b); attached(r1, p); attached(r2, p); attached(r2, b2); value(b, "4 kg"); value(b2, "5 kg")
@@ -123,6 +124,7 @@ CASES = [
     (INCLINE, SLIDING, "normal_force(crate, ?)", 2 * G * COS_30),
     (INCLINE, SLIDING + "downhill(crate); distance(crate, 3 m)", "gravity_work(crate, ?)", 3 * G),
     (INCLINE, "about_to_slip(crate)", "static_coefficient(crate, ?)", tan(radians(30))),
+    (SLOPE_MISSED, SLIDING, "normal_force(crate, ?)", 2 * G * COS_30),
     (INCLINE_AND_PULLEY, "frictionless(block)", "acceleration(block, ?)", (5 - 2) * G / 9),
     (TWO_ROPES, "weight(sign, 100 N)", "tension(sign, ?) as T_1", 50),
     (TWO_ROPES, "weight(sign, 100 N)", "tension(sign, ? kN) as T_2", 0.1 * COS_30),
