@@ -25,7 +25,7 @@ _NODES = (ast.BinOp, ast.UnaryOp, ast.USub, ast.Call, ast.Name, ast.Attribute, a
 
 
 class Equation:
-    """`variables` are its dotted names in order, and then the `idle` ones. In its trees they are `x0`, `x1`...
+    """`variables` are its dotted names in order, then the `idle` ones. In its trees they are `x0`, `x1`...
 
     >>> Equation("energy = mass * speed.i**2 / 2").solver(2)(16, 2, None)
     4.0

@@ -7,7 +7,8 @@ from nutsbolts.physics.language.statements import Statement, Unknown
 from nutsbolts.physics.mechanics.network import Slot
 
 LASTING = (
-    "mass", "spring_constant", "moment_of_inertia", "young_modulus", "kinetic_coefficient", "static_coefficient",
+    "mass", "spring_constant", "moment_of_inertia", "young_modulus", "kinetic_coefficient",
+    "static_coefficient",
 )  # fmt: skip
 """Properties that stay with a body from part to part."""
 _RIVALS = (

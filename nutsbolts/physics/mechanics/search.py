@@ -27,7 +27,7 @@ class Derivation:
 
     With a `matched` given, the chain leads from the wanted value to that given, and was solved backwards.
     `mask` has the conditions that held. `factors` are what scaled variables were multiplied by, `symbols` the
-    numbers that stood for symbols, and `recalled` the statements behind each value that an earlier part found.
+    numbers that stood for symbols, and `recalled` the statements behind each value from an earlier part.
     """
 
     network: Network

@@ -1,16 +1,21 @@
 """Solving statements, or saying what they lack."""
 
+from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from nutsbolts.physics.language.predicates import MEASURES, STATES
-from nutsbolts.physics.language.statements import Statement, parse_statement
+from nutsbolts.physics.language.statements import Quantity, Statement, parse_statement
 from nutsbolts.physics.mechanics.lawbook import Lawbook, standard_laws
 from nutsbolts.physics.mechanics.network import Slot
+from nutsbolts.physics.mechanics.search import Derivation
 from nutsbolts.physics.mechanics.situation import Situation, situations
 from nutsbolts.physics.mechanics.solution import Solution, Unsolved
 from nutsbolts.physics.mechanics.working import solution
 
-_MOST_SUGGESTIONS = 4
+_MOST_SUGGESTIONS = 3
+_TRIED = 0.7, 700.0
+"""A small and a large value for a further given, since the laws may admit only one."""
 
 
 def solve_statements(statements: Iterable[Statement | str], laws: Lawbook | None = None) -> list[Solution]:
@@ -38,32 +43,40 @@ def missing(situation: Situation) -> str:
         return "changes by no fixed factor under the stated changes"
     if situation.asked.predicate not in MEASURES:
         return "is a quantity that no law names"
-    network, wanted = situation.network, situation.slot(situation.asked)
-    mentioned, target = [*situation.statements, *situation.also_asked], network.index(wanted)
-    known = {network.index(slot): 1.0 for slot, each in situation.statements.items() if each.amount}
-    if network.chain(known, network.mask(mentioned, wanted), target, checked=False):
+    if _is_impossible(situation):
         return "has no physical value with these givens"
-    ranked = []
-    for slot in _unstated(situation):
-        added = network.index(slot)
-        chain = (
-            network.chain(
-                known | {added: 1.0}, network.mask([*mentioned, slot], wanted), target, checked=False
-            )
-            or []
-        )
-        used = {variable for link in chain for variable in link.instance.variables}
-        cost = sum(link.instance.law.cost for link in chain)
-        if (
-            added in used
-            and (used & known.keys() or not known)
-            and not any(k.instance.law.supposed for k in chain)
-        ):
-            ranked.append((-len(used & known.keys()), cost, _named(slot, situation.bodies)))
-    names = [name for lack, _, name in sorted(ranked) if lack == min(ranked)[0]][:_MOST_SUGGESTIONS]
+    used = {
+        slot: len(found.givens) for slot in _unstated(situation) if (found := _with_given(situation, slot))
+    }
+    familiar = Counter(name.base for law in situation.book.laws for name in law.variables)
+    best = sorted(
+        (slot for slot in used if used[slot] == max(used.values())), key=lambda s: -familiar[s.name]
+    )
+    names = [_named(slot, situation.bodies) for slot in best[:_MOST_SUGGESTIONS]]
     if not names:
         return "needs at least two more quantities, or a law that is not in the book"
     return f"needs {'one of: ' if names[1:] else ''}{', '.join(names)}"
+
+
+def _is_impossible(situation: Situation) -> bool:
+    """The laws lead from all the givens to the answer, and only the numbers fail."""
+    network, wanted = situation.network, situation.slot(situation.asked)
+    known = {network.index(slot): 1.0 for slot, each in situation.statements.items() if each.amount}
+    mask = network.mask([*situation.statements, *situation.also_asked], wanted)
+    chain = network.chain(known, mask, network.index(wanted), checked=False) or []
+    used = {variable for link in chain for variable in link.instance.variables}
+    return bool(chain) and known.keys() <= used and not any(link.instance.law.assumed for link in chain)
+
+
+def _with_given(situation: Situation, slot: Slot) -> Derivation | None:
+    """A derivation from this further given and some of the others."""
+    for value in _TRIED:
+        amount = Quantity(value, MEASURES[slot.name].unit)
+        given = Statement(slot.name, (situation.bodies[slot.body], *filter(None, [slot.detail]), amount))
+        found = replace(situation, statements={**situation.statements, slot: given}).derive(thorough=False)
+        if found and found.value and not found.supposed and situation.network.index(slot) in found.givens:
+            return found if len(found.givens) > any(s.amount for s in situation.statements.values()) else None
+    return None
 
 
 def _unstated(situation: Situation) -> list[Slot]:
