@@ -52,4 +52,4 @@ def _measured(unit: str) -> tuple[float, Dimension]:
     if factor is None or powers.keys() - set(_ROOTS):
         raise ValueError(f"{unit!r} is not a unit of mechanics")
     length, mass, time, angle = (float(powers.get(name, 0)) for name in _ROOTS)  # type: ignore[arg-type]
-    return float(factor) / _GRAMS**mass, (length, mass, time, angle)
+    return float(factor.real) / _GRAMS**mass, (length, mass, time, angle)

@@ -69,7 +69,7 @@ def written(sides: Sides, terms: list[str]) -> str:
 
 
 def _folded(node: ast.expr, constants: Mapping[int, int]) -> ast.expr:
-    if (place := position(node)) in constants:
+    if (place := position(node)) is not None and place in constants:
         return ast.Constant(constants[place])
     if isinstance(node, ast.UnaryOp):
         return _negated(_folded(node.operand, constants))

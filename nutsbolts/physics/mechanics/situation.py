@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from nutsbolts.physics.language.predicates import FACTS, MEASURES
-from nutsbolts.physics.language.statements import Quantity, Statement, Symbol, Unknown
+from nutsbolts.physics.language.statements import Amount, Quantity, Statement, Symbol, Unknown
 from nutsbolts.physics.mechanics.lawbook import MOST_BODIES, Lawbook
 from nutsbolts.physics.mechanics.network import Network, Slot, network
 from nutsbolts.physics.mechanics.parts import LASTING, in_force, slot_of, without_answer
@@ -52,6 +52,11 @@ class Situation:
             measure = MEASURES[str(statement.arguments[1])]
             return moment(self.bodies.index(statement.body), measure, self.statements)
         return slot_of(statement, self.bodies)
+
+    def stating(self, slot: Slot, amount: Amount, part: str = "") -> Statement:
+        """The statement that gives a slot this amount."""
+        state = (slot.detail,) if slot.detail else ()
+        return Statement(slot.name, (self.bodies[slot.body], *state, amount), part)
 
     def derive(self, thorough: bool = True) -> Derivation | None:
         """None if the answer isn't determined. A quick search tries no numeric roots.
@@ -98,8 +103,7 @@ class Situation:
             if slot in self.statements or slot == self.slot(self.asked):
                 continue
             questions = [s for s in self.earlier if isinstance(s.amount, Unknown) and self.slot(s) == slot]
-            arguments = (self.bodies[slot.body], *filter(None, [slot.detail]), Unknown())
-            asked = questions[-1] if questions else Statement(slot.name, arguments, self.earlier[-1].part)
+            asked = questions[-1] if questions else self.stating(slot, Unknown(), self.earlier[-1].part)
             end = max(i for i, each in enumerate(self.earlier) if each.part == asked.part) + 1
             if found := _answer(self.earlier[:end], asked, self.book):
                 recalled[slot] = found

@@ -48,7 +48,9 @@ def missing(situation: Situation) -> str:
     used = {
         slot: len(found.givens) for slot in _unstated(situation) if (found := _with_given(situation, slot))
     }
-    familiar = Counter(name.base for law in situation.book.laws for name in law.variables)
+    familiar = Counter(
+        name.base.removeprefix("total_") for law in situation.book.laws for name in law.variables
+    )
     best = sorted(
         (slot for slot in used if used[slot] == max(used.values())), key=lambda s: -familiar[s.name]
     )
@@ -71,8 +73,7 @@ def _is_impossible(situation: Situation) -> bool:
 def _with_given(situation: Situation, slot: Slot) -> Derivation | None:
     """A derivation from this further given and some of the others."""
     for value in _TRIED:
-        amount = Quantity(value, MEASURES[slot.name].unit)
-        given = Statement(slot.name, (situation.bodies[slot.body], *filter(None, [slot.detail]), amount))
+        given = situation.stating(slot, Quantity(value, MEASURES[slot.name].unit))
         found = replace(situation, statements={**situation.statements, slot: given}).derive(thorough=False)
         if found and found.value and not found.supposed and situation.network.index(slot) in found.givens:
             return found if len(found.givens) > any(s.amount for s in situation.statements.values()) else None
@@ -92,5 +93,5 @@ def _unstated(situation: Situation) -> list[Slot]:
 
 def _named(slot: Slot, bodies: tuple[str, ...]) -> str:
     state = f"{slot.detail} " if slot.detail not in ("", "now") else ""
-    owner = f" of the {bodies[slot.body]}" if bodies[1:] else ""
+    owner = f" of {bodies[slot.body]}" if bodies[1:] else ""
     return f"the {state}{slot.name}{owner}".replace("_", " ")
