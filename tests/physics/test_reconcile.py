@@ -51,6 +51,11 @@ def test_a_force_comes_with_its_angle(reconciled):
     assert said(both.statements) == {"applied_force(sled, 40 N)", "force_angle(sled, 30 degree)"}
 
 
+def test_amounts_that_no_statement_gives_are_unread(reconciled):
+    both = reconciled(PAIR + 'value(b1, "2 kg"); value(b2, "3 kg")', "mass(cart, 2 kg)")
+    assert both.unread == [Quantity(3, "kg")]
+
+
 def test_the_text_corrects_a_lost_decimal_point(reconciled):
     both = reconciled(SLOPE + 'value(b, "25 kg")', "mass(crate, 2.5 kg)")
     assert labels(both, "value") == {"2.5 kg"}

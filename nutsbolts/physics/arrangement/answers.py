@@ -71,7 +71,7 @@ def _forces(laws: Laws, asked: Statement, symbol: str) -> list[list[Force]]:
     arrangement, predicate = laws.arrangement, asked.predicate
     if predicate not in (*ROLES, *_SUPPORTS, "contact_force", "pivot_force"):
         return []
-    if named := [force for force in arrangement.forces if symbol in force.symbols]:
+    if named := [f for f in arrangement.forces if symbol in f.symbols and f.name not in laws.known]:
         return [[force] for force in named]
     if predicate in ROLES:
         pulled = predicate == "applied_force"

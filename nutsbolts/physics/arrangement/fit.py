@@ -31,6 +31,7 @@ _FOREIGN = re.compile(r"count|torque|power|drag_\w+|(angular|centripetal|impact|
 """Measures whose value, if given, means that other laws decide the forces."""
 _KINEMATICS = 3
 """So many of the time, the distance and the two speeds fix the acceleration."""
+_GARBLED = re.compile(r"[\d., ]+(N|kg)")
 _FORCE_SYMBOL = re.compile(r"[FP](_?\d)?")
 
 
@@ -120,5 +121,7 @@ def _strays(drawing: Drawing) -> Iterator[str]:
         if amount := read_quantity(text):
             if is_in(amount, "kg", "N") and not any(same_digits(amount, value) for value in values):
                 yield text
+        elif _GARBLED.fullmatch(text):
+            yield text
         elif _FORCE_SYMBOL.fullmatch(text) or (bodies_missed and is_mass(text)):
             yield from [text] * (not any(likeness(text, symbol) for symbol in symbols))

@@ -61,12 +61,15 @@ def solve_arrangement(
 def consequences(reconciled: Reconciled, moves: str = "") -> list[tuple[Statement, Solution]]:
     """The accelerations, net forces and tensions that the figure determines, as givens for other laws.
 
-    `moves` is where the body that the text asks about goes, or else its first body.
+    `moves` is where the body that the text asks about goes, or else its first body. There are none for a
+    question about one force, which laws that know less of the figure would take for the net force.
     """
     questions = [said for said in reconciled.text if isinstance(said.amount, Unknown)]
     questions += [Statement("acceleration", (said.body, Unknown())) for said in reconciled.text]
+    if not questions or questions[0].predicate in (*ROLES, "contact_force"):
+        return []
     try:
-        return list(_consequences(_motion(reconciled, questions[0], moves))) if questions else []
+        return list(_consequences(_motion(reconciled, questions[0], moves)))
     except Unsolved:
         return []
 

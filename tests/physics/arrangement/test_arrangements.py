@@ -194,6 +194,10 @@ def test_consequences_are_statements_for_the_laws(reconciled):
     assert found["tension", "block_1"] == pytest.approx(23.52)
 
 
+def test_no_consequence_is_offered_towards_a_single_force(reconciled):
+    assert consequences(reconciled(ATWOOD, MASSES + "; tension(block_1, ?)")) == []
+
+
 def test_a_body_sent_up_a_slope_decelerates(reconciled):
     [(first, _), *_] = consequences(reconciled(INCLINE, SLIDING), moves="up")
     assert first.predicate == "deceleration"
