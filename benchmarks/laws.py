@@ -48,7 +48,9 @@ def outcome(part: Situation | None, key: Quantity) -> str:
         return "other"
     if not (found := part.derive()):
         return "unsolved"
-    return "right" if math.isclose(abs(found.value), abs(key.si), rel_tol=TOLERANCE, abs_tol=1e-40) else "wrong"
+    return (
+        "right" if math.isclose(abs(found.value), abs(key.si), rel_tol=TOLERANCE, abs_tol=1e-40) else "wrong"
+    )
 
 
 def main(problems: str, *options: str) -> None:
