@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nutsbolts.physics.answering.result import PartResult, Result
+from nutsbolts.physics.language.statements import Quantity
 from nutsbolts.physics.mechanics.solution import Step
 from nutsbolts.physics.report import wording
 from nutsbolts.physics.report.markup import Html, joined, tag, typeset
+from nutsbolts.physics.text.quantities import mentions
 
 if TYPE_CHECKING:
     from nutsbolts.physics.diagram.parse import Parse
@@ -66,11 +68,15 @@ def error_article(heading: str, reason: str, text: str = "") -> Html:
 
 
 def _marked(result: Result) -> Iterator[Html]:
+    """Every number with its unit, and every symbol that a statement gives."""
+    numbers = (each for each in mentions(result.text) if isinstance(each.amount, Quantity))
+    titles = {(each.start, each.end): str(each.amount) for each in numbers}
+    titles |= {span: wording.subject(said) for said, span in result.spans.items()}
     reached = 0
-    for said, (start, end) in sorted(result.spans.items(), key=lambda item: item[1]):
+    for (start, end), title in sorted(titles.items()):
         if start >= reached:
             yield typeset(result.text[reached:start])
-            yield tag("mark", typeset(result.text[start:end]), title=wording.subject(said))
+            yield tag("mark", typeset(result.text[start:end]), title=title)
             reached = end
     yield typeset(result.text[reached:])
 
@@ -110,9 +116,14 @@ def _listed(heading: str, kind: str, items: Iterable[Html]) -> str:
 
 def _step(step: Step) -> Html:
     lines = (
-        tag("p.result" if line == step.result else "p", typeset(line)) for line in wording.lines_of(step)
+        tag("p.result" if line == step.result else "p", _spaced(line)) for line in wording.lines_of(step)
     )
     return joined([typeset(step.law), tag("div.equations", *lines)])
+
+
+def _spaced(equation: str) -> Html:
+    """With room around each multiplication dot, which could be taken for a decimal point."""
+    return Html(typeset(equation).replace("·", "&thinsp;·&thinsp;"))
 
 
 def _reading(result: Result) -> str:

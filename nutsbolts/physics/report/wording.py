@@ -1,5 +1,6 @@
 """The words and numbers that every report shares."""
 
+import re
 from decimal import Decimal
 from itertools import pairwise
 
@@ -17,6 +18,7 @@ _SUREST = 0.99
 """No confidence is rounded up to certainty."""
 _UNIT_SIGNS = {"degree": "°", "percent": "%", "g_0": " g"}
 _UNNAMED_BODY = "body"
+_ACTS_ON_ITS_BODY = re.compile(r"(?:force|work|torque|impulse|resistance)$")
 
 
 def printable(text: str) -> str:
@@ -76,8 +78,9 @@ def subject(statement: Statement) -> str:
     state = statement.state if statement.state != "now" else ""
     measure = statement.arguments[1] if statement.predicate in ("scaled", "factor") else statement.predicate
     name = f"{state} {measure}".strip() if measure in MEASURES else "quantity"
-    body = statement.body
-    owner = "" if body == _UNNAMED_BODY else f" of the {body}" if body.islower() else f" of {body}"
+    link = "on" if _ACTS_ON_ITS_BODY.search(name) else "for" if name.endswith("time") else "of"
+    body = f"the {statement.body}" if statement.body.islower() else statement.body
+    owner = "" if statement.body == _UNNAMED_BODY else f" {link} {body}"
     factor = "factor of change in the " if statement.predicate == "factor" else ""
     return f"{factor}{name}{owner}".replace("_", " ")
 
@@ -85,7 +88,7 @@ def subject(statement: Statement) -> str:
 def givens(result: Result, solution: Solution) -> list[str]:
     """In words, such as `mass of the sled = 2 kg` and `sled: from rest`."""
     drawn = result.from_figures.keys() - result.statements.keys()
-    return [_in_words(each) + " (from the figure)" * (each in drawn) for each in solution.givens]
+    return [_in_words(result, each) + " (from the figure)" * (each in drawn) for each in solution.givens]
 
 
 def lines_of(step: Step) -> list[str]:
@@ -94,7 +97,10 @@ def lines_of(step: Step) -> list[str]:
     return [line for line, after in pairwise([*lines, ""]) if line not in (after, after.rpartition(" ")[0])]
 
 
-def _in_words(statement: Statement) -> str:
+def _in_words(result: Result, statement: Statement) -> str:
+    if statement.predicate == "value":
+        number, _, unit = str(statement.arguments[-1]).partition(" ")
+        return f"{_element(result, statement.body)} = {_with_unit(number, unit)}"
     if statement.amount:
         sign = "is multiplied by" if statement.predicate == "scaled" else "="
         return f"{subject(statement)} {sign} {_amount(statement.amount)}"
@@ -102,6 +108,14 @@ def _in_words(statement: Statement) -> str:
         return str(statement)
     fact = " ".join(map(str, (statement.predicate, *statement.arguments[1:])))
     return (fact if statement.body == _UNNAMED_BODY else f"{statement.body}: {fact}").replace("_", " ")
+
+
+def _element(result: Result, name: str) -> str:
+    """With its symbol, as in `F_2 (arrow1)`, unless two figures give it different ones."""
+    opening = f'symbol({name}, "'
+    literals = (literal for parse in result.figures.values() for literal in parse.literals)
+    symbols = {each.removeprefix(opening).removesuffix('")') for each in literals if each.startswith(opening)}
+    return f"{symbols.pop()} ({name})" if len(symbols) == 1 else name
 
 
 def _amount(amount: Amount) -> str:

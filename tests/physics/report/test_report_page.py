@@ -18,6 +18,7 @@ def test_the_text_is_whole_and_its_quantities_are_marked(sled):
     page = as_page(sled)
     assert texts(page, "//p[@class='problem']") == [sled.text]
     assert texts(page, "//mark") == ["2.0 kg", "6.0 N"]
+    assert texts(as_page(replace(sled, spans={})), "//mark") == ["2.0 kg", "6.0 N"]
     assert texts(page, "//mark[@title='mass of the sled']") == ["2.0 kg"]
 
 
@@ -28,7 +29,7 @@ def test_overlapping_quantities_repeat_no_text(sled):
 
 def test_the_working_the_reasons_and_the_literals_are_shown(sled):
     page = as_page(sled)
-    assert "<strong>3.00 m/s<sup>2</sup></strong>" in page and "F<sub>net</sub> = m·a" in page
+    assert "<strong>3.00 m/s<sup>2</sup></strong>" in page and "F<sub>net</sub> = m&thinsp;·&thinsp;a" in page
     assert texts(page, "//p[@class='notice']")[0].startswith("It needs the time.")
     assert texts(page, "//td")[:2] == ["mass(sled, 2 kg)", "0.96"]
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,7 +12,7 @@ Part (a)
 Find        acceleration of the sled
 Given       mass of the sled = 2 kg
             sled: from rest
-            net force of the sled = 6 N
+            net force on the sled = 6 N
 Assuming    No drag
 Working     1. Newton's second law
                  F_net = m·a
@@ -61,6 +62,8 @@ def test_the_answer_is_the_last_line(answering, changes, shown):
         ("scaled(car, kinetic_energy, 2)", "kinetic energy of the car is multiplied by 2"),
         ("shape(wheel, thick_ring)", "wheel: shape thick ring"),
         ("other(car, 3 m)", "quantity of the car = 3 m"),
+        ("time(car, 3 s)", "time for the car = 3 s"),
+        ('value(angle1, "60 degree")', "angle1 = 60°"),
         ("rests_on(b1, g1)", "rests_on(b1, g1)"),
     ],
 )
@@ -68,6 +71,12 @@ def test_givens_are_in_words_and_say_if_the_figure_gave_them(answering, literal,
     given = parse_statement(literal)
     result = replace(answering(givens=(given,)), from_figures={given: 0.8})
     assert f"Given       {words} (from the figure)\n" in as_text(result)
+
+
+def test_an_arrows_value_is_given_under_the_symbol_that_the_working_uses(answering):
+    figure = SimpleNamespace(literals={'symbol(arrow1, "F_2")': 0.9, 'symbol(arrow12, "T")': 0.9})
+    result = replace(answering(givens=(parse_statement('value(arrow1, "9 N")'),)), figures={"a.png": figure})
+    assert "Given       F_2 (arrow1) = 9 N\n" in as_text(result)
 
 
 def test_a_line_of_working_is_not_repeated():
