@@ -51,27 +51,36 @@ class Folder:
 def read_folder(
     root: Path, suffixes: Collection[str] | None, fingerprint: Callable[[Path], str] | None = None
 ) -> Folder:
+    """As `scan_folder`, but a folder with no items is an error."""
+    folder = scan_folder(root, suffixes, fingerprint)
+    if not folder.entries:
+        raise nothing_usable(root, suffixes, folder.skipped)
+    return folder
+
+
+def nothing_usable(root: Path, suffixes: Collection[str] | None, skipped: Sequence[Skipped]) -> ValueError:
+    kinds = "" if suffixes is None else f" ({', '.join(sorted(suffixes))})"
+    example = f"; {len(skipped)} skipped, such as {skipped[0].path}: {skipped[0].reason}" if skipped else ""
+    return ValueError(f"{root} holds no usable files{kinds}{example}")
+
+
+def scan_folder(
+    root: Path, suffixes: Collection[str] | None, fingerprint: Callable[[Path], str] | None = None
+) -> Folder:
     """Find the files below `root` with one of `suffixes`, or with None all but labels and the manifest.
 
     An item's label is the `.json` beside it with the same stem. Its split is the manifest's, else that of
     its name. A train item is skipped if a held-out one has the same bytes, or the same `fingerprint`.
     """
-    if not root.is_dir():
-        raise ValueError(f"{root} is not a folder" if root.exists() else f"there is no folder {root}")
-    if _is_workspace(root):
-        raise ValueError(f"{root} is a workspace (it holds {WORKSPACE_MARKER}): keep the data apart from it")
     skipped: list[Skipped] = []
-    files = list(_walk(root, skipped))
-    manifests = [path for path in files if path.parent == root and path.name.lower() == MANIFEST_NAME]
-    labels = _pair([path for path in files if path not in manifests], suffixes, skipped)
-    label_files = {label for label in labels.values() if label}
-    listed = read_manifest(manifests[0], files, label_files) if manifests else {}
-    splits = {path: listed.get(path) or split_by_name(path, root) for path in labels}
+    files = files_below(root, skipped)
+    labels = _pair([path for path in files if not _is_manifest(path, root)], suffixes, skipped)
+    splits = splits_of(root, files, {label for label in labels.values() if label})
 
     marks: dict[Path, tuple[str, ...]] = {}
     for path in labels:
         try:
-            marks[path] = (_digest(path), fingerprint(path)) if fingerprint else (_digest(path),)
+            marks[path] = (file_digest(path), fingerprint(path)) if fingerprint else (file_digest(path),)
         except Exception as error:  # A caller's decoder may raise anything.
             skipped.append(Skipped(path, f"unreadable: {error}"))
     held_out = {mark: path for path in marks if splits[path] != "train" for mark in marks[path]}
@@ -90,7 +99,7 @@ def read_folder(
             skipped.append(Skipped(path, f"shares the label file {label.name} with {', '.join(rivals)}"))
         else:
             try:
-                label_digest = _digest(label) if label else None
+                label_digest = file_digest(label) if label else None
                 entries.append(
                     Entry(path.relative_to(root).as_posix(), path, label, split, digest, label_digest)
                 )
@@ -98,13 +107,27 @@ def read_folder(
                 skipped.append(Skipped(path, f"its label file is unreadable: {error}"))
 
     skipped.sort(key=lambda each: each.path)
-    if not entries:
-        kinds = "" if suffixes is None else f" ({', '.join(sorted(suffixes))})"
-        example = (
-            f"; {len(skipped)} skipped, such as {skipped[0].path}: {skipped[0].reason}" if skipped else ""
-        )
-        raise ValueError(f"{root} holds no usable files{kinds}{example}")
     return Folder(tuple(sorted(entries, key=lambda entry: entry.id)), tuple(skipped))
+
+
+def files_below(root: Path, skipped: list[Skipped]) -> list[Path]:
+    """The visible files. A folder that can't be read is added to `skipped`."""
+    if not root.is_dir():
+        raise ValueError(f"{root} is not a folder" if root.exists() else f"there is no folder {root}")
+    if _is_workspace(root):
+        raise ValueError(f"{root} is a workspace (it holds {WORKSPACE_MARKER}): keep the data apart from it")
+    return list(_walk(root, skipped))
+
+
+def splits_of(root: Path, files: Collection[Path], labels: Collection[Path] = ()) -> dict[Path, Split]:
+    """Each file's split: the manifest's, else that of its name. The manifest may not name `labels`."""
+    manifest = next((path for path in files if _is_manifest(path, root)), None)
+    listed = read_manifest(manifest, files, labels) if manifest else {}
+    return {path: listed.get(path) or split_by_name(path, root) for path in files}
+
+
+def _is_manifest(path: Path, root: Path) -> bool:
+    return path.parent == root and path.name.lower() == MANIFEST_NAME
 
 
 def _is_workspace(folder: Path) -> bool:
@@ -157,7 +180,7 @@ def _pair(
     return labels
 
 
-def _digest(path: Path) -> str:
+def file_digest(path: Path) -> str:
     if not path.is_file():
         raise OSError(f"{path.name} is a broken link, or not a regular file")
     with path.open("rb") as file:

@@ -1,5 +1,8 @@
 """Progress bars, on the error stream so that results can be piped."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
@@ -16,3 +19,11 @@ def progress_bars() -> Progress:
         refresh_per_second=_REFRESHES_PER_SECOND,
         redirect_stdout=False,
     )
+
+
+@contextmanager
+def waiting(progress: Progress, description: str) -> Iterator[None]:
+    """A bar for a step of unknown length."""
+    bar = progress.add_task(description, total=None)
+    yield
+    progress.update(bar, total=1, completed=1)

@@ -1,23 +1,32 @@
-"""The flow that trains the diagram pipeline's networks."""
+"""The flow that trains the diagram pipeline's networks and the text's taggers."""
 
 import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from prefect import flow
 from rich.progress import Progress, TaskID
 
+from nutsbolts.datasets.corpus import Corpus
 from nutsbolts.datasets.folder import Skipped
 from nutsbolts.flows.progress import progress_bars
 from nutsbolts.physics.diagram.figure import SUFFIXES, read_figure
 from nutsbolts.solver.pipeline.blueprint import Blueprint
-from nutsbolts.tasks.ingest import ingest
+from nutsbolts.tasks.problems import ingest_figures, ingest_problems
 from nutsbolts.tasks.records import record_skipped
 from nutsbolts.tasks.tracking import Tracker, tracked
-from nutsbolts.tasks.training import Figures, best_device, read_figures, train_network, trainers
+from nutsbolts.tasks.training import (
+    TAGGERS,
+    Figures,
+    best_device,
+    read_figures,
+    train_network,
+    train_taggers,
+    trainers,
+)
 from nutsbolts.tasks.workspace import Workspace
 
 
@@ -39,10 +48,11 @@ def train_flow(
     effort: float = 1.0,
     pretrained: bool = True,
 ) -> Trained:
-    """Train the named networks, or all, on generated scenes and the train figures of `data`."""
-    known = trainers(pretrained)
-    if unknown := set(networks) - known.keys():
-        raise ValueError(f"unknown network {min(unknown)!r}; there are {list(known)}")
+    """Train the named networks, or all, on generated scenes, our own problems and `data`'s train split."""
+    of_figures = trainers(pretrained)
+    known = [*of_figures, TAGGERS]
+    if unknown := set(networks).difference(known):
+        raise ValueError(f"unknown network {min(unknown)!r}; there are {known}")
     if not 0 < effort < math.inf:
         raise ValueError(f"the effort must be a number above 0, not {effort}")
     names = [name for name in known if name in networks or not networks]
@@ -51,33 +61,44 @@ def train_flow(
     with space.reserved(), tracked(space, "networks") as tracker, progress_bars() as progress:
         recipe = {"networks": " ".join(names), "seed": seed, "effort": effort, "pretrained": pretrained}
         tracker.parameters(recipe | {"device": best_device()})
-        figures = _figures(data, tracker) if data else Figures()
+        corpus = _corpus(data, tracker, names) if data else Corpus()
+        figures = _figures(data, corpus, tracker) if data and names != [TAGGERS] else Figures()
+        skipped = [*figures.skipped, *corpus.skipped]
+        record_skipped(tracker, skipped)
         space.networks.mkdir(exist_ok=True)
         files = []
         for name in names:
             bar = progress.add_task(name, total=None)
             # An interrupted training must not replace the network of an earlier one.
-            with TemporaryDirectory(prefix=".", dir=space.root) as scratch:
-                draft, log = Path(scratch, space.networks.name), partial(_log, tracker, progress, bar, name)
-                train_network.with_options(name=f"train-{name}")(
-                    known[name], figures, draft, seed, effort, log
-                )
-                tracker.folder(draft)
-                files += [file.replace(space.networks / file.name) for file in sorted(draft.iterdir())]
+            with space.draft() as draft:
+                out, log = draft.networks, partial(_log, tracker, progress, bar, name)
+                if name == TAGGERS:
+                    train_taggers(corpus, out, seed, log)
+                else:
+                    train = train_network.with_options(name=f"train-{name}")
+                    train(of_figures[name], figures, out, seed, effort, log)
+                tracker.folder(out)
+                files += [file.replace(space.networks / file.name) for file in sorted(out.iterdir())]
             progress.update(bar, description=name, total=1, completed=1)
-    return Trained(tracker.run_id, files, figures.skipped)
+    return Trained(tracker.run_id, files, skipped)
 
 
-def _figures(data: Path, tracker: Tracker) -> Figures:
-    folder = ingest(Blueprint(read_figure, suffixes=SUFFIXES), data)
+def _corpus(data: Path, tracker: Tracker, names: Sequence[str]) -> Corpus:
+    corpus = ingest_problems(data)
+    parsed = sum(case.truth.statements is not None for case in corpus.train)
+    tracker.parameters({"data": data.resolve(), "parsed": parsed})
+    if TAGGERS in names and not parsed:
+        warnings.warn(
+            f"we have no parse of a train problem in {data}, so the taggers learn only our own", stacklevel=1
+        )
+    return corpus
+
+
+def _figures(data: Path, corpus: Corpus, tracker: Tracker) -> Figures:
+    folder = ingest_figures(Blueprint(read_figure, suffixes=SUFFIXES), data, corpus, unlabelled=True)
     figures = read_figures(folder)
-    counts = {
-        "labelled": len(figures.labelled),
-        "extra": len(figures.extra),
-        "unlabelled": len(figures.unlabelled),
-    }
-    tracker.parameters({"data": data.resolve(), "data_fingerprint": folder.fingerprint, **counts})
-    record_skipped(tracker, figures.skipped)
+    counts = {"labelled": len(figures.labelled), "extra": len(figures.extra)}
+    tracker.parameters({"data_fingerprint": folder.fingerprint, **counts})
     return figures
 
 

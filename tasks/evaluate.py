@@ -99,11 +99,14 @@ def evaluate_shard(
 
 
 @task(cache_policy=NO_CACHE)
-def write_predictions(evaluations: Sequence[Evaluation], model: Path, path: Path) -> None:
-    """Write a row per accepted value. A model's version is a digest of its files."""
-    table = pa.concat_tables(evaluation.predictions for evaluation in evaluations)
-    version = hashlib.sha256((model / MODEL_FILE).read_bytes()).hexdigest()[:_VERSION_DIGITS]
-    pq.write_table(table.append_column("model_version", pa.repeat(version, len(table))), path)
+def write_predictions(by_model: Mapping[Path, Mapping[Split, Evaluation]], path: Path) -> None:
+    """Write a row per accepted value. A model's version is a digest of the files in its folder."""
+    tables = []
+    for model, evaluations in by_model.items():
+        table = pa.concat_tables(evaluation.predictions for evaluation in evaluations.values())
+        version = hashlib.sha256((model / MODEL_FILE).read_bytes()).hexdigest()[:_VERSION_DIGITS]
+        tables.append(table.append_column("model_version", pa.repeat(version, len(table))))
+    pq.write_table(pa.concat_tables(tables), path)
 
 
 def _failures(predictions: Mapping[str, Prediction]) -> Iterator[Failure]:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,18 +19,23 @@ from nutsbolts.tasks.shard import Shard
 
 @task(cache_policy=NO_CACHE)
 def ingest(pipeline: Blueprint, data: Path) -> Folder:
-    """The items that can be loaded, less the copies of held-out ones."""
-
-    def content(path: Path) -> str:
-        digest = getattr(pipeline.load(path), "digest", None)
-        return digest if isinstance(digest, str) else str(path)
-
-    folder = read_folder(data, pipeline.suffixes, content)
+    """The items that can be loaded, less the copies of held-out ones. One at least is to be fitted."""
+    folder = read_folder(data, pipeline.suffixes, partial(content_mark, pipeline))
     if all(entry.split != "train" for entry in folder.entries):
-        raise ValueError(
-            f"{data} has no readable train items; those with dev or test in their path are only scored"
-        )
+        raise nothing_to_fit(data)
     return folder
+
+
+def content_mark(pipeline: Blueprint, path: Path) -> str:
+    """What an item has in common with its copies alone."""
+    digest = getattr(pipeline.load(path), "digest", None)
+    return digest if isinstance(digest, str) else str(path)
+
+
+def nothing_to_fit(data: Path) -> ValueError:
+    return ValueError(
+        f"{data} has no readable train items; those with dev or test in their path are only scored"
+    )
 
 
 @task(cache_policy=NO_CACHE, task_run_name="load-{shard.name}")

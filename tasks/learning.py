@@ -14,6 +14,9 @@ from nutsbolts.solver.pipeline.learners import Learners, fit_learners
 from nutsbolts.solver.pipeline.learning import Fitted, learn, mode_named
 from nutsbolts.solver.pipeline.mode import Parameters
 from nutsbolts.tasks.shard import Shard
+from nutsbolts.tasks.workspace import PROBLEM_PHASE
+
+_SHARDS = "shard-[0-9]*"
 
 
 @task(cache_policy=NO_CACHE, task_run_name="gather-{shard.name}")
@@ -30,8 +33,8 @@ def fit_judges(pipeline: Blueprint, evidence: Sequence[Evidence], seed: int) -> 
 
 @task(cache_policy=NO_CACHE)
 def clear_factors(factors: Path) -> None:
-    """Remove the shards of an earlier run."""
-    for folder in factors.glob("shard-[0-9]*"):
+    """Remove the shards of an earlier run, those of its problem phase too."""
+    for folder in [*factors.glob(_SHARDS), *factors.glob(f"{PROBLEM_PHASE}/{_SHARDS}")]:
         shutil.rmtree(folder)
 
 

@@ -33,9 +33,8 @@ def record_round(tracker: Tracker, number: int, parameters: Parameters) -> None:
 
 @task(cache_policy=NO_CACHE)
 def record_model(tracker: Tracker, pipeline: Blueprint, fitted: Fitted, folder: Path) -> None:
-    """Save the model, and log it with tables of its trust and weights."""
+    """Save the model, and log tables of its trust and weights."""
     write_model(folder, pipeline, fitted)
-    tracker.folder(folder)
     trust, weights = fitted.parameters.trust, fitted.parameters.weights
     columns = "stage", "approximator", "trust", "yes", "no", "agreement", "votes"
     tracker.table("trust", columns, ((*voter, *values) for voter, values in trust.items()))

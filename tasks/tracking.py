@@ -22,25 +22,31 @@ _LONGEST_TAG = 1000
 class Tracker:
     """Logs to a run by its id, and so from any thread."""
 
-    def __init__(self, client: MlflowClient, run_id: str) -> None:
-        self._client, self.run_id = client, run_id
+    def __init__(self, client: MlflowClient, run_id: str, prefix: str = "") -> None:
+        self._client, self.run_id, self._prefix = client, run_id, prefix
+
+    def within(self, name: str) -> "Tracker":
+        """The same run, with all but its folders logged under `name/`."""
+        return Tracker(self._client, self.run_id, f"{self._prefix}{name}/")
 
     def parameters(self, values: Mapping[str, object]) -> None:
-        self._client.log_batch(self.run_id, params=[Param(name, str(v)) for name, v in values.items()])
+        batch = [Param(self._prefix + name, str(value)) for name, value in values.items()]
+        self._client.log_batch(self.run_id, params=batch)
 
     def metrics(self, values: Mapping[str, float | None], step: int = 0) -> None:
         """Log those that are not None, each under its `safe_name`."""
         now = int(time.time() * 1000)
-        batch = [Metric(safe_name(name), v, now, step) for name, v in values.items() if v is not None]
+        known = {self._prefix + name: value for name, value in values.items() if value is not None}
+        batch = [Metric(safe_name(name), value, now, step) for name, value in known.items()]
         self._client.log_batch(self.run_id, metrics=batch)
 
     def table(self, name: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """Log `<name>.json`, which the dashboard shows as a table, unless there are no rows."""
         if by_column := dict(zip(columns, map(list, zip(*rows, strict=True)), strict=False)):
-            self._client.log_table(self.run_id, by_column, f"{name}.json")
+            self._client.log_table(self.run_id, by_column, f"{self._prefix}{name}.json")
 
     def image(self, picture: Image.Image, *path: str) -> None:
-        self._client.log_image(self.run_id, picture, f"{safe_name('/'.join(path))}.png")
+        self._client.log_image(self.run_id, picture, f"{self._prefix}{safe_name('/'.join(path))}.png")
 
     def folder(self, folder: Path) -> None:
         self._client.log_artifacts(self.run_id, str(folder), folder.name)

@@ -1,4 +1,4 @@
-"""Reading figures for the diagram pipeline's networks, and training one network."""
+"""Training one of the diagram pipeline's networks, or the text's taggers."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -8,21 +8,26 @@ import torch
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
+from nutsbolts.datasets.corpus import Corpus
 from nutsbolts.datasets.extra_scenes import extra_scenes
 from nutsbolts.datasets.folder import Folder, Skipped
 from nutsbolts.datasets.generator import generate
 from nutsbolts.datasets.generator.label_crops import label_crop
+from nutsbolts.datasets.parsed_cases import ANSWERED, UNANSWERED, own_cases
 from nutsbolts.physics.diagram.detector import training as detector
-from nutsbolts.physics.diagram.figure import Pixels, read_figure
+from nutsbolts.physics.diagram.figure import read_figure
 from nutsbolts.physics.diagram.line import training as line
 from nutsbolts.physics.diagram.networks import Example, Training
 from nutsbolts.physics.diagram.object import training as bodies
 from nutsbolts.physics.diagram.supervision import load_labels
 from nutsbolts.physics.diagram.text import localiser_training, reader_training
 from nutsbolts.physics.scene_file import read_scene
+from nutsbolts.physics.text import training as taggers
+from nutsbolts.physics.text.passage import Passage
 
 Trainer = Callable[[Training], None]
 
+TAGGERS = "text"
 _SCENES_PER_SEED = 10**8
 
 
@@ -42,12 +47,11 @@ def best_device() -> str:
 
 
 class Figures:
-    """The train figures of a folder. It is no dataclass, since Prefect would search every scene of one."""
+    """The labelled train figures. It is no dataclass, since Prefect would search every scene of one."""
 
     def __init__(self) -> None:
         self.labelled: list[Example] = []
         self.extra: list[Example] = []
-        self.unlabelled: list[Pixels] = []
         self.skipped: list[Skipped] = []
 
 
@@ -63,8 +67,6 @@ def read_figures(folder: Folder) -> Figures:
                 figures.labelled.append((figure.original, read_scene(entry.label)))
             elif scene := extra_scenes().get(figure.digest):
                 figures.extra.append((figure.original, scene))
-            else:
-                figures.unlabelled.append(figure.original)
         except ValueError as error:
             figures.skipped.append(Skipped(entry.label or entry.path, f"unreadable: {error}"))
     return figures
@@ -86,9 +88,26 @@ def train_network(
         return problem.image, problem.scene
 
     out.mkdir(parents=True, exist_ok=True)
-    real = figures.labelled, figures.unlabelled
     trainer(
         Training(
-            generated, *real, out, figures.extra, seed=seed, effort=effort, device=best_device(), log=log
+            generated,
+            figures.labelled,
+            out,
+            figures.extra,
+            seed=seed,
+            effort=effort,
+            device=best_device(),
+            log=log,
         )
+    )
+
+
+@task(cache_policy=NO_CACHE, name=f"train-{TAGGERS}")
+def train_taggers(corpus: Corpus, out: Path, seed: int, log: Callable[[str, float, int], None]) -> None:
+    """Add our own problems to the corpus, fit to its parsed train problems, and write to `out`."""
+    for case in (*own_cases(ANSWERED), *own_cases(UNANSWERED)):
+        corpus.add(case)
+    parses = ((case.problem, case.truth.statements) for case in corpus.train)
+    taggers.train(
+        [(Passage(p), statements) for p, statements in parses if statements is not None], out, seed, log
     )

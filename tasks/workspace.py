@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,6 +11,9 @@ from pathlib import Path
 from nutsbolts.datasets.folder import WORKSPACE_MARKER
 
 TRACKING_VARIABLE = "MLFLOW_TRACKING_URI"
+PROBLEM_PHASE = "problem"
+"""The subfolder of `model` and of `factors` that is for problems, and the prefix of their records."""
+
 _URL_SYNTAX = re.compile(r"\?|%[0-9a-fA-F]{2}")
 
 
@@ -45,6 +49,17 @@ class Workspace:
             )
         self.root.mkdir(parents=True, exist_ok=True)
         self.database.touch()
+
+    @contextmanager
+    def draft(self) -> Iterator["Workspace"]:
+        """A scratch workspace for results that must not yet replace this one's. Hold `reserved` first."""
+        folder = self.root / ".draft"
+        shutil.rmtree(folder, ignore_errors=True)  # A killed run leaves its draft.
+        folder.mkdir()
+        try:
+            yield Workspace(folder)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
 
     @contextmanager
     def reserved(self) -> Iterator[None]:

@@ -27,23 +27,26 @@ def run(
         Path | None,
         typer.Argument(
             exists=True,
-            file_okay=False,
             metavar="[DATA]",
-            help="A folder of items, each with an optional .json of labels. Without it, generated problems.",
+            help="A folder of images, scene files, problem files and OpenStax books, or one .jsonl. "
+            "With --pipeline, a folder of its items. Without it, generated figures.",
         ),
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     pipeline: Annotated[
         str | None,
-        typer.Option(metavar="MODULE:NAME", help="Your own pipeline, in place of the diagram one."),
+        typer.Option(metavar="MODULE:NAME", help="Your own pipeline, in place of the physics ones."),
     ] = None,
     mode: Annotated[Mode, typer.Option(help="The model of trust.")] = Mode.DEFAULT,
     seed: SeedOption = 0,
     profile: Annotated[
         Profile | None, typer.Option(help="For diagrams: full runs every approximator, however slow.")
     ] = None,
+    own_problems: Annotated[
+        bool, typer.Option("--own-problems", help="Also fit all the problems that come with the package.")
+    ] = False,
 ) -> None:
-    """Learn a pipeline from a folder, and score it.
+    """Learn from figures and problems, or fit your own pipeline, and score the result.
 
     Files and folders with dev or test as a word of their name are scored, and never fitted.
     """
@@ -51,8 +54,11 @@ def run(
         raise typer.BadParameter(
             "it is for the diagram pipeline, not with --pipeline", param_hint="--profile"
         )
-    if pipeline is not None and data is None:
+    if pipeline is not None and own_problems:
+        raise typer.BadParameter("it is for physics, not with --pipeline", param_hint="--own-problems")
+    if pipeline is not None and not (data and data.is_dir()):
         raise typer.BadParameter("--pipeline needs a folder of its items", param_hint="DATA")
+    check_data(data)
     from nutsbolts.flows.server import server_starting
     from nutsbolts.tasks.workspace import Workspace
 
@@ -61,13 +67,22 @@ def run(
     chosen.check()
     space.create(data)
     with server_starting(space):
-        from nutsbolts.cli.ending import print_ending
+        from nutsbolts.cli.ending import print_ending, print_physics_ending
         from nutsbolts.flows.learn import learn_flow
+        from nutsbolts.flows.physics import physics_flow
 
         folder = data or _generated(space.generated / f"seed-{seed}", seed)
-    parameters = {"source": pipeline} if pipeline else {"profile": profile.value}
-    outcome = learn_flow(chosen, folder, workspace, mode.value, seed, parameters)
-    print_ending(outcome, workspace, generated=data is None)
+    given = chosen, folder, workspace, mode.value, seed
+    if pipeline:
+        print_ending(learn_flow(*given, {"source": pipeline}), workspace)
+    else:
+        outcome = physics_flow(*given, {"profile": profile.value}, own_problems)
+        print_physics_ending(outcome, workspace, generated=data is None)
+
+
+def check_data(data: Path | None) -> None:
+    if data and not data.is_dir() and data.suffix.lower() != ".jsonl":
+        raise typer.BadParameter(f"{data} is a file, and not a .jsonl of problems", param_hint="DATA")
 
 
 def _chosen(reference: str | None, profile: Profile) -> "Pipeline":

@@ -1,4 +1,4 @@
-"""`nutsbolts train`: the flow that trains the diagram pipeline's networks."""
+"""`nutsbolts train`: the flow that trains the diagram networks and the text's taggers."""
 
 import math
 import shlex
@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from nutsbolts.cli.options import DEFAULT_WORKSPACE, SeedOption, WorkspaceOption, program, workspace_words
+from nutsbolts.cli.run import check_data
 
 
 class Network(StrEnum):
@@ -17,6 +18,7 @@ class Network(StrEnum):
     READER = "reader"
     LINE = "line"
     OBJECT = "object"
+    TEXT = "text"
 
 
 def train(
@@ -24,14 +26,13 @@ def train(
         Path | None,
         typer.Argument(
             exists=True,
-            file_okay=False,
             metavar="[DATA]",
-            help="A folder of images and scene files, to use beside generated scenes.",
+            help="Figures and problems as for run, to use beside generated scenes and our own problems.",
         ),
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     seed: SeedOption = 0,
-    effort: Annotated[float, typer.Option(metavar="X", help="Multiplies the number of steps.")] = 1.0,
+    effort: Annotated[float, typer.Option(metavar="X", help="Multiplies the diagram networks' steps.")] = 1.0,
     network: Annotated[
         list[Network] | None, typer.Option(help="Train only this one; may be repeated.")
     ] = None,
@@ -39,9 +40,10 @@ def train(
         bool, typer.Option(help="Start the detector from ImageNet weights, which are downloaded once.")
     ] = True,
 ) -> None:
-    """Train the diagram pipeline's networks, on a GPU if there is one."""
+    """Train the diagram networks, on a GPU if there is one, and the text's taggers."""
     if not 0 < effort < math.inf:
         raise typer.BadParameter("it must be a number above 0", param_hint="--effort")
+    check_data(data)
     from nutsbolts.flows.server import server_starting
     from nutsbolts.tasks.workspace import Workspace
 
@@ -55,12 +57,16 @@ def train(
     trained = train_flow(data, workspace, [name.value for name in network or ()], seed, effort, pretrained)
     console, where = plain_console(), workspace_words(workspace)
     print_skipped(console, trained.skipped)
+    has_text, has_diagrams = Network.TEXT in (network or Network), set(network or Network) != {Network.TEXT}
+    given = f" {shlex.quote(str(data))}" if data else ""
+    model = f"--model {shlex.quote(str(workspace / space.model.name))}"
     lines = [
         f"\nWrote {', '.join(file.name for file in trained.files)} to {workspace / space.networks.name}.",
-        "To use them in place of the bundled ones, learn their trust, then parse with that model:",
+        "To use them in place of the bundled ones, learn their trust, then use that model:",
         f"  export {NETWORKS_VARIABLE}={shlex.quote(str(space.networks))}",
-        f"  {program()} run{f' {shlex.quote(str(data))}' if data else ''}{where}",
-        f"  {program()} parse IMAGE --out DIR --model {shlex.quote(str(workspace / space.model.name))}",
+        f"  {program()} run{given}{' --own-problems' * has_text}{where}",
+        *[f"  {program()} parse IMAGE --out DIR {model}"] * has_diagrams,
+        *[f"  {program()} solve TEXT {model}"] * has_text,
         f"Dashboard: {program()} ui{where}",
     ]
     console.print("\n".join(lines))

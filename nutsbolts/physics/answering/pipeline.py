@@ -130,7 +130,7 @@ def _uses(answers: Iterable[Answer], claims: Candidates[Any]) -> Iterator[tuple[
 
 
 def _labels(path: Path, exercise: Exercise) -> dict[str, object]:
-    return labels(exercise, item_files.read_truth(path))
+    return labels(exercise, item_files.read_truth(path).fitted)
 
 
 def _score(path: Path, exercise: Exercise, prediction: Prediction) -> dict[str, Score]:
@@ -139,4 +139,4 @@ def _score(path: Path, exercise: Exercise, prediction: Prediction) -> dict[str, 
     if truth.statements is not None:
         found = [meaning.statement for meaning in parse_of(exercise, prediction) if meaning.statement]
         scores["text_parse"] = parse_score(truth.statements, found)
-    return scores
+    return {item_files.OWN * truth.own + name: score for name, score in scores.items()}

@@ -28,7 +28,6 @@ class Training:
 
     generated: Callable[[int], Example]
     labelled: Sequence[Example]
-    unlabelled: Sequence[Pixels]
     out: Path
     extra: Sequence[Example] = ()
     seed: int = 0

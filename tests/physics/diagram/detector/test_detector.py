@@ -78,7 +78,6 @@ def test_training_writes_files_that_the_detector_loads(tmp_path, monkeypatch):
     training = Training(
         generated=lambda index: example,
         labelled=[example, blank],
-        unlabelled=[],
         out=tmp_path,
         effort=1e-4,
         log=lambda name, value, step: logged.update({name: value}),

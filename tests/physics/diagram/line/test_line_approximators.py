@@ -122,7 +122,7 @@ def test_training_writes_a_network_that_the_judge_then_uses(tmp_path, monkeypatc
 
     lines = [line((100, 240), (400, 240))]
     bundled = marked_cnn(Figure(paper()), lines)
-    training.train(Training(generated, [], [], tmp_path, effort=0.001))
+    training.train(Training(generated, [], tmp_path, effort=0.001))
     monkeypatch.setenv(NETWORKS_VARIABLE, str(tmp_path))
     assert (tmp_path / WEIGHTS).stat().st_size < 1_000_000
     assert marked_cnn(Figure(paper()), lines) != bundled

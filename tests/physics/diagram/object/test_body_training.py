@@ -25,7 +25,7 @@ def block_beside_a_triangle(seed):
 
 
 def test_training_writes_models_that_find_an_unseen_block(tmp_path, monkeypatch):
-    train(Training(block_beside_a_triangle, labelled=[], unlabelled=[], out=tmp_path, effort=0.03))
+    train(Training(block_beside_a_triangle, labelled=[], out=tmp_path, effort=0.03))
     monkeypatch.setenv(NETWORKS_VARIABLE, str(tmp_path))
     assert network_file(MODEL_FILE).parent == tmp_path
 

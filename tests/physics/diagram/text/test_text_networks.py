@@ -66,7 +66,7 @@ def test_training_is_seeded_and_writes_weights_that_load(name, network, train, e
 
     for run, seed in enumerate((0, 0, 1)):
         out = tmp_path / str(run)
-        train(Training(example, [example(0)], [], out, seed=seed, effort=effort, log=log))
+        train(Training(example, [example(0)], out, seed=seed, effort=effort, log=log))
     first, again, other = (tmp_path / str(run) / f"{name}.safetensors" for run in range(3))
     assert first.read_bytes() == again.read_bytes() != other.read_bytes()
     network().load_state_dict(load_file(first))
