@@ -84,7 +84,7 @@ def write_items(pipeline: Blueprint, corpus: Corpus, folder: Path) -> Folder:
         digest = _digest([case.problem.text, case.problem.choices, figures])
         path = folder / f"{_digest(case.id)[:_NAME_DIGITS]}{SUFFIX}"
         label = write_item(path, case.problem, case.truth)
-        entries.append(Entry(case.id, path, label, case.split, digest, label and file_digest(label)))
+        entries.append(Entry(case.id, path, label, case.split, digest, file_digest(label) if label else None))
     return Folder(tuple(entries), tuple(skipped))
 
 

@@ -1,6 +1,8 @@
 """`nutsbolts run` on problems, with a stand-in for the diagram pipeline."""
 
 import json
+import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -14,6 +16,7 @@ from nutsbolts.datasets.corpus import read_corpus
 from nutsbolts.flows import physics as physics_flows
 from nutsbolts.flows.physics import physics_flow
 from nutsbolts.physics.answering.pipeline import problem_pipeline
+from nutsbolts.solver.pipeline.fingerprint import stage_fingerprints
 from nutsbolts.tasks.problems import ingest_figures, write_items
 
 LABELS = {
@@ -184,3 +187,13 @@ def test_an_items_digest_follows_its_figures_bytes_and_not_its_place(tmp_path):
     assert first.entries[0].digest == moved.entries[0].digest != changed.entries[0].digest
     missing = items("d", {})
     assert len(missing.entries) == 1 and "a.jsonl#1 is used without it" in missing.skipped[0].reason
+
+
+def test_the_problem_pipelines_cache_keys_are_the_same_in_another_process():
+    script = (
+        "from nutsbolts.physics.answering.pipeline import problem_pipeline;"
+        "from nutsbolts.solver.pipeline.fingerprint import stage_fingerprints;"
+        "print(stage_fingerprints(problem_pipeline())['answer'])"
+    )
+    said = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert said.strip() == stage_fingerprints(problem_pipeline())["answer"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -27,12 +28,18 @@ class ItemTruth(Truth):
         return Truth({**self.worked, **self.answers}, self.statements)
 
 
-_PROBLEM, _TRUTH = TypeAdapter(Problem), TypeAdapter(ItemTruth)
+@cache
+def _problems() -> TypeAdapter[Problem]:
+    """No constant, since `load` reaches it, and the memory address in it would enter every cache key."""
+    return TypeAdapter(Problem)
+
+
+_TRUTH = TypeAdapter(ItemTruth)
 
 
 def write_item(path: Path, problem: Problem, truth: ItemTruth) -> Path | None:
     """`path` ends in `SUFFIX`. Returns the label file, if anything is known."""
-    path.write_bytes(_PROBLEM.dump_json(problem))
+    path.write_bytes(_problems().dump_json(problem))
     if truth == ItemTruth():
         return None
     label = path.with_suffix(".json")
@@ -41,7 +48,7 @@ def write_item(path: Path, problem: Problem, truth: ItemTruth) -> Path | None:
 
 
 def read_item(path: Path) -> Problem:
-    return _PROBLEM.validate_json(path.read_bytes())
+    return _problems().validate_json(path.read_bytes())
 
 
 def read_truth(path: Path) -> ItemTruth:
