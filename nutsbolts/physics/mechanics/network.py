@@ -146,7 +146,11 @@ class Network:
                 continue
             values[variable], costs[variable], links[variable] = value, cost if link else 0, link
             if variable == wanted:
-                return list(_ancestry(links, wanted, set()))
+                chain = list(_ancestry(links, wanted, set()))
+                if value or not any(each.instance.law.assumed for each in chain):
+                    return chain
+                del values[wanted], costs[wanted]  # Nothing but the defaults speaks for this 0.
+                continue
             for number in self._users.get(variable, ()):
                 lacking[number] -= 1
                 if lacking[number] == 1 and (instance := self._instances[number]).gate.opens(mask):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
 import sympy
@@ -20,6 +21,7 @@ _MOST_OPERATIONS = 40
 _MOST_DEGREE = 2
 _ACUTE = sympy.sin, sympy.cos, sympy.tan
 _DIGITS = 12
+_SIMPLE = 1000
 
 
 def expressions(derivation: Derivation, amounts: Mapping[int, Amount]) -> dict[int, Any]:
@@ -70,7 +72,16 @@ def _given(derivation: Derivation, variable: int, amount: Amount) -> Any:
 
 
 def _exact(value: float) -> Any:
-    return sympy.nsimplify(float(f"{value:.{_DIGITS}g}"), rational=True)
+    """A simple fraction or the root of one, if it is that.
+
+    >>> _exact(1 / 3), _exact(-(0.5**0.5)), _exact(9.81)
+    (1/3, -sqrt(2)/2, 981/100)
+    """
+    for power in (1, 2):
+        simple = Fraction(abs(value) ** power).limit_denominator(_SIMPLE) if abs(value) < _SIMPLE else 0
+        if simple and math.isclose(simple, abs(value) ** power, rel_tol=10**-_DIGITS):
+            return sympy.sign(value) * sympy.root(sympy.Rational(simple), power)
+    return sympy.Rational(f"{value:.{_DIGITS}g}")
 
 
 def _tidy(value: Any) -> Any:

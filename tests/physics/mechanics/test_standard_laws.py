@@ -12,6 +12,14 @@ g, G, EARTH = 9.8, 6.674e-11, 5.972e24
 COS30 = cos(radians(30))
 
 ONE_BODY = {
+    # Against a resistance
+    "mass(2 kg); thrown_up(); resistance(4 N); deceleration(?)": 11.8,
+    "mass(2 kg); thrown_up(); resistance(0.4 N); rise(5 m); to_rest(); speed(initial, ?)": 10,
+    "mass(80 kg); terminal_speed(50 m/s); lowered(); speed(now, 25 m/s); acceleration(?)": 0.75 * g,
+    "moment_of_inertia(now, 2 kg*m^2); angular_speed(initial, 4 rad/s); resisting_torque(2 N*m); to_rest(); "
+    "turn_angle(?)": 8,
+    "angular_speed(initial, 2 rad/s); angular_speed(final, 4 rad/s); moment_of_inertia(now, 3 kg*m^2); "
+    "net_work(?)": 18,
     # Kinematics
     "from_rest(); acceleration(3 m/s^2); time(4 s); distance(?)": 24,
     "speed(initial, 20 m/s); to_rest(); acceleration(4 m/s^2); distance(?)": 50,
@@ -76,6 +84,9 @@ ONE_BODY = {
 
 PAIR = "mass(a, 3 kg); mass(b, 1 kg)"
 SEVERAL_BODIES = {
+    "separation(a, initial, 28 m); speed(b, now, 11 m/s); meets(a); time(a, 7 s); speed(a, now, ?)": 15,
+    "spins_freely(a); moment_of_inertia(a, initial, 2 kg*m^2); angular_speed(a, initial, 6 rad/s); "
+    "moment_of_inertia(b, initial, 1 kg*m^2); from_rest(b); energy_lost(a, ?)": 12,
     f"{PAIR}; atwood(a); from_rest(a); distance(a, 2 m); speed(a, final, ?)": sqrt(2 * g),
     f"{PAIR}; atwood(a); gravity(b, 10 m/s^2); tension(a, ?)": 15,
     f"{PAIR}; atwood(a); shape(c, disk); mass(c, 2 kg); acceleration(a, ?)": 0.4 * g,
