@@ -13,7 +13,8 @@ Dimension = tuple[float, ...]
 _ROOTS = "meter", "gram", "second", "radian"
 _GRAMS = 1000.0
 _FACTOR = r"(?:[^\W\d]\w{0,30}|%)(?:(?:\^|\*\*)-?\d)?"
-_SPELLING = re.compile(rf"(?:(?:1|{_FACTOR})(?: ?[*/] ?{_FACTOR}){{0,7}})?")
+_TERM = rf"(?:{_FACTOR}|\({_FACTOR}(?: ?[*/] ?{_FACTOR}){{0,3}}\))"
+_SPELLING = re.compile(rf"(?:(?:1|{_TERM})(?: ?[*/] ?{_TERM}){{0,7}})?")
 
 
 @cache
@@ -32,8 +33,8 @@ def dimension(unit: str) -> Dimension:
 def size(unit: str) -> float:
     """One of this unit, in metres, kilograms, seconds and radians.
 
-    >>> size("km/h"), size("g")
-    (0.2777777777777778, 0.001)
+    >>> size("km/h"), size("g"), size("g/(cm*s)")
+    (0.2777777777777778, 0.001, 0.1)
     """
     return _measured(unit)[0]
 

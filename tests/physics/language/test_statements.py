@@ -57,6 +57,7 @@ def test_the_parts_of_a_statement():
         ("efficiency(car, 2 m)", "without a unit"),
         ("frequency(wheel, 2 rev/s)", "in units like Hz"),
         ("mass(car, 2 zorks)", "not a known unit"),
+        ("mass(car, 2 (kg**9)**9)", "not a product of units"),
         ("mass(car, 2 kg**9**9**9)", "not a product of units"),
         ("other(car, 2 volt)", "not a unit of mechanics"),
         ("mass(car, 1e999 kg)", "not finite"),
