@@ -13,6 +13,7 @@ from nutsbolts.physics.diagram.detector.families import FAMILIES, Family
 from nutsbolts.physics.diagram.detector.heat import CHANNELS
 from nutsbolts.physics.diagram.detector.outlines import KINDS
 from nutsbolts.physics.diagram.detector.trunk import COARSE, FINE, MIDDLE, STRIDE, Features, Trunk
+from nutsbolts.physics.quantised import quantised, restored
 
 _HIDDEN = 192
 _PER_PROBE = 24
@@ -107,17 +108,13 @@ def peaks(heat: Tensor) -> Tensor:
 
 
 def save_detector(detector: Detector, path: Path) -> None:
-    """In half precision."""
-    state = detector.state_dict()
-    save_file(
-        {name: (t.half() if t.is_floating_point() else t).contiguous() for name, t in state.items()}, path
-    )
+    save_file(quantised(detector.state_dict()), path)
 
 
 def load_detector(path: Path) -> Detector:
     with torch.random.fork_rng(devices=[]):
         detector = Detector()
-    detector.load_state_dict(load_file(path))
+    detector.load_state_dict(restored(load_file(path)))
     return detector.eval()
 
 
