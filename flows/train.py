@@ -73,7 +73,7 @@ def train_flow(
             with space.draft() as draft:
                 out, log = draft.networks, partial(_log, tracker, progress, bar, name)
                 if name == TAGGERS:
-                    train_taggers(corpus, out, seed, log)
+                    train_taggers(corpus, out, seed, effort, log)
                 else:
                     train = train_network.with_options(name=f"train-{name}")
                     train(of_figures[name], figures, out, seed, effort, log)
@@ -87,10 +87,8 @@ def _corpus(data: Path, tracker: Tracker, names: Sequence[str]) -> Corpus:
     corpus = ingest_problems(data)
     parsed = sum(case.truth.statements is not None for case in corpus.train)
     tracker.parameters({"data": data.resolve(), "parsed": parsed})
-    if TAGGERS in names and not parsed:
-        warnings.warn(
-            f"we have no parse of a train problem in {data}, so the taggers learn only our own", stacklevel=1
-        )
+    if TAGGERS in names and not corpus.train:
+        warnings.warn(f"{data} has no train problem, so the taggers learn only our own", stacklevel=1)
     return corpus
 
 

@@ -1,6 +1,8 @@
 """Training one of the diagram pipeline's networks, or the text's taggers."""
 
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -8,12 +10,15 @@ import torch
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
-from nutsbolts.datasets.corpus import Corpus
+from nutsbolts.datasets.corpus import Case, Corpus
 from nutsbolts.datasets.extra_scenes import extra_scenes
 from nutsbolts.datasets.folder import Folder, Skipped
 from nutsbolts.datasets.generator import generate
 from nutsbolts.datasets.generator.label_crops import label_crop
 from nutsbolts.datasets.parsed_cases import ANSWERED, UNANSWERED, own_cases
+from nutsbolts.physics.answering.bootstrapping import inferred_parse
+from nutsbolts.physics.answering.pipeline import problem_pipeline
+from nutsbolts.physics.answering.solver import ProblemSolver
 from nutsbolts.physics.diagram.detector import training as detector
 from nutsbolts.physics.diagram.figure import read_figure
 from nutsbolts.physics.diagram.line import training as line
@@ -21,6 +26,7 @@ from nutsbolts.physics.diagram.networks import Example, Training
 from nutsbolts.physics.diagram.object import training as bodies
 from nutsbolts.physics.diagram.supervision import load_labels
 from nutsbolts.physics.diagram.text import localiser_training, reader_training
+from nutsbolts.physics.language.statements import Statement
 from nutsbolts.physics.scene_file import read_scene
 from nutsbolts.physics.text import training as taggers
 from nutsbolts.physics.text.passage import Passage
@@ -103,11 +109,33 @@ def train_network(
 
 
 @task(cache_policy=NO_CACHE, name=f"train-{TAGGERS}")
-def train_taggers(corpus: Corpus, out: Path, seed: int, log: Callable[[str, float, int], None]) -> None:
-    """Add our own problems to the corpus, fit to its parsed train problems, and write to `out`."""
-    for case in (*own_cases(ANSWERED), *own_cases(UNANSWERED)):
-        corpus.add(case)
-    parses = ((case.problem, case.truth.statements) for case in corpus.train)
-    taggers.train(
-        [(Passage(p), statements) for p, statements in parses if statements is not None], out, seed, log
-    )
+def train_taggers(
+    corpus: Corpus, out: Path, seed: int, effort: float, log: Callable[[str, float, int], None]
+) -> None:
+    """Fit to the corpus's train problems and to our own, which are added to it, and write to `out`."""
+    real = _parsed(corpus.train)
+    inferred = list(_inferred([case for case in corpus.train if case.truth.statements is None]))
+    log("inferred_parses", len(inferred), 0)
+    own, wordings = (_parsed(filter(corpus.add, own_cases(files))) for files in (ANSWERED, UNANSWERED))
+    taggers.train(taggers.Texts.of([*real, *inferred], own, wordings), out, seed, effort, best_device(), log)
+
+
+def _parsed(cases: Iterable[Case]) -> taggers.Parsed:
+    parses = ((case.problem, case.truth.statements) for case in cases)
+    return [(Passage(problem), statements) for problem, statements in parses if statements is not None]
+
+
+def _inferred(cases: Sequence[Case]) -> Iterator[tuple[Passage, Sequence[Statement]]]:
+    """By the bundled solver. A problem that is past its limits has none."""
+    if not cases:
+        return
+    try:
+        pipeline, model = problem_pipeline(), ProblemSolver().model
+    except ValueError as error:
+        warnings.warn(f"problems with no parse are left out: {error}", stacklevel=1)
+        return
+    for case in cases:
+        with suppress(ValueError):
+            exercise = pipeline.load(case.problem)
+            if statements := inferred_parse(exercise, model.predict(exercise), case.truth.answers):
+                yield Passage(case.problem), statements

@@ -32,7 +32,7 @@ def train(
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     seed: SeedOption = 0,
-    effort: Annotated[float, typer.Option(metavar="X", help="Multiplies the diagram networks' steps.")] = 1.0,
+    effort: Annotated[float, typer.Option(metavar="X", help="Multiplies the networks' steps.")] = 1.0,
     network: Annotated[
         list[Network] | None, typer.Option(help="Train only this one; may be repeated.")
     ] = None,

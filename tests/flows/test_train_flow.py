@@ -78,10 +78,12 @@ def test_the_taggers_get_our_problems_and_the_parsed_train_ones(tmp_path, worksp
     (data := tmp_path / "data").mkdir()
     for name, ids in {"a": ["m1-a", "m1-b", "m1-c"], "dev": ["m1-c"]}.items():
         (data / f"{name}.jsonl").write_text("\n".join(json.dumps({"id": id, "text": id}) for id in ids))
+    row = {"text": "What does a 5 kg bag weigh?", "answers": [{"part": "", "value": 49, "unit": "N"}]}
+    (data / "b.jsonl").write_text(json.dumps(row | {"id": "keyed"}))
     given = []
 
-    def fit(parsed, out, seed, log):
-        given.extend(passage.problem.id for passage, _ in parsed)
+    def fit(texts, out, seed, effort, device, log):
+        given.extend([p.problem.id for p, _ in own] for own in (texts.real, texts.own, texts.wordings))
         log("role_accuracy", seed / 10, 0)
         out.mkdir()
         (out / "taggers.safetensors").write_bytes(b"new")
@@ -90,6 +92,6 @@ def test_the_taggers_get_our_problems_and_the_parsed_train_ones(tmp_path, worksp
     monkeypatch.setattr(taggers, "train", fit)
     monkeypatch.setattr(train, "ingest_figures", None)
     assert main(["train", str(data), "--network", "text", "--seed", "5", "--workspace", str(workspace)]) == 0
-    assert given == ["m1-a", "own-1", "wording-1"]
+    assert given == [["m1-a", "keyed"], ["own-1"], ["wording-1"]]
     assert (workspace / "networks" / "taggers.safetensors").read_bytes() == b"new"
     assert logged(workspace)[1].data.metrics["text/role_accuracy"] == 0.5

@@ -11,6 +11,7 @@ from nutsbolts.physics.mechanics.solution import Solution
 from nutsbolts.physics.text.choices import option_with_value
 from nutsbolts.physics.text.passage import Passage
 
+SPECIALISED = "specialised"
 _SAME = 0.004
 
 
@@ -37,15 +38,16 @@ class Answer:
         return "choice" if self.choice else "number" if self.solution.quantity else "expression"
 
 
-def worked_answer(passage: Passage, reading: Reading, solution: Solution) -> Iterator[Answer]:
-    """The answer that a solution makes, unless there are options and it fits none."""
+def worked_answer(passage: Passage, reading: Reading, solution: Solution, method: str) -> Iterator[Answer]:
+    """The answer that a specialised method's solution makes, unless there are options and it fits none."""
     found, choice = solution.quantity, None
     if passage.choices and found:
-        choice = option_with_value(passage.choices, found.si, dimension(found.unit))
+        choice = option_with_value(passage.choices, found.si, dimension(found.unit), unit=found.unit)
     if choice or not passage.choices:
         used = [m for m in reading.meanings if m.statement in (*solution.givens, reading.asked)]
         evidence = {
-            "cost": reading.cost,
+            SPECIALISED: 1,
+            f"{method}_cost": reading.cost,
             "question": reading.meanings[0].probability,
             "assumed": len(solution.assumptions),
             "laws": len(solution.steps),

@@ -2,18 +2,21 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from nutsbolts.physics.answering.answer import Answer, worked_answer
 from nutsbolts.physics.answering.by_laws import by_laws
+from nutsbolts.physics.answering.exercise import Exercise
 from nutsbolts.physics.answering.readings import Beliefs, Reading
-from nutsbolts.physics.arrangement.solving import solve_arrangement
-from nutsbolts.physics.language.statements import Quantity, Statement
+from nutsbolts.physics.arrangement.solving import consequences, solve_arrangement
+from nutsbolts.physics.language.statements import Quantity, Statement, Unknown
 from nutsbolts.physics.mechanics.lawbook import Lawbook
-from nutsbolts.physics.mechanics.solution import Unsolved
+from nutsbolts.physics.mechanics.parts import in_force
+from nutsbolts.physics.mechanics.solution import Solution, Unsolved
 from nutsbolts.physics.reconcile import Reconciled, reconcile
 from nutsbolts.physics.text.passage import Passage, Question
 from nutsbolts.physics.text.quantities.mention import NAME, subscripted
@@ -21,7 +24,7 @@ from nutsbolts.physics.text.quantities.mention import NAME, subscripted
 if TYPE_CHECKING:
     from nutsbolts.physics.diagram.parse import Parse
 
-_MOST_READINGS = 8
+_MOST_READINGS = 12
 _MOVES = re.compile(
     r"\b(?:mov|slid|travel|accelerat|displace|go)\w* (?:\S+ ){0,5}?(left|right|up|down)(?:wards?)?\b",
     re.IGNORECASE,
@@ -30,46 +33,65 @@ _ASKED_SYMBOL = re.compile(rf"\b(?:tension|force|mass|weight) ({NAME})(?![\w ]=|
 
 
 def with_figure(
-    beliefs: Beliefs, question: Question, figures: Sequence["Parse"], book: Lawbook
+    exercise: Exercise, beliefs: Beliefs, question: Question, book: Lawbook
 ) -> dict[Answer, float]:
-    """By the laws, from the text and from what only a figure gives."""
+    """By the laws, from the text, from what only a figure gives, and from what its equations determine."""
+    found: dict[Statement, Solution] = {}
 
-    @cache
     def further(reading: Reading) -> list[Statement]:
-        return [
-            said
-            for figure in figures
-            for said in reconciled(beliefs.passage, reading.statements, figure).statements
-        ]
+        aligned = for_question(exercise, reading.statements, reading.asked)
+        following = [pair for each in aligned for pair in consequences(each, _moves(exercise, question))]
+        found.update(following)
+        return [*(said for each in aligned for said in each.statements), *(said for said, _ in following)]
 
-    return by_laws(beliefs, question, book, further, _MOST_READINGS) if figures else {}
+    answers = by_laws(beliefs, question, book, further, _MOST_READINGS) if exercise.diagrams else {}
+    return {replace(a, solution=_spliced(a.solution, found)): vote for a, vote in answers.items()}
 
 
-def by_arrangement(beliefs: Beliefs, question: Question, figures: Sequence["Parse"]) -> dict[Answer, float]:
+def by_arrangement(exercise: Exercise, beliefs: Beliefs, question: Question) -> dict[Answer, float]:
     """By the force, torque and constraint equations of what a figure shows."""
     answers: dict[Answer, float] = {}
-    for reading in beliefs.likeliest(question, _MOST_READINGS) if figures else ():
-        for answer in _arranged(beliefs.passage, question, reading, figures):
+    for reading in beliefs.likeliest(question, _MOST_READINGS) if exercise.diagrams else ():
+        for answer in _arranged(exercise, question, reading):
             answers.setdefault(answer, math.exp(-reading.cost))
     return answers
 
 
-def reconciled(passage: Passage, statements: Sequence[Statement], figure: "Parse") -> Reconciled:
+def for_question(exercise: Exercise, statements: Sequence[Statement], asked: Statement) -> list[Reconciled]:
+    """Each figure, aligned with the statements that are in force where `asked` is."""
+    bodies = list(dict.fromkeys(said.body for said in statements))
+    plain = [said for said in statements if said.predicate not in ("scaled", "factor")]
+    held = [said for said in in_force(plain, bodies).values() if not isinstance(said.amount, Unknown)]
+    return [reconciled(exercise, (*held, asked), figure) for figure in exercise.diagrams]
+
+
+@lru_cache(maxsize=128)
+def reconciled(passage: Passage, statements: tuple[Statement, ...], figure: "Parse") -> Reconciled:
     named = {m.symbol: m.amount for m in passage.mentions if m.symbol and isinstance(m.amount, Quantity)}
     return reconcile(figure.scene, statements, named, figure.confidence)
 
 
-def _arranged(
-    passage: Passage, question: Question, reading: Reading, figures: Sequence["Parse"]
-) -> Iterator[Answer]:
-    moves = _MOVES.search(passage.plain, 0, passage.part(question.part).end)
-    symbol = _ASKED_SYMBOL.search(passage.plain, question.start, question.end)
-    for figure in figures:
+def _arranged(exercise: Exercise, question: Question, reading: Reading) -> Iterator[Answer]:
+    named = _ASKED_SYMBOL.search(exercise.plain, question.start, question.end)
+    symbol = subscripted(named[1]) if named else ""
+    for aligned in for_question(exercise, reading.statements, reading.asked):
         with suppress(Unsolved):
-            solution = solve_arrangement(
-                reconciled(passage, reading.statements, figure),
-                reading.asked,
-                subscripted(symbol[1]) if symbol else "",
-                moves[1].lower() if moves else "",
-            )
-            yield from worked_answer(passage, reading, solution)
+            solution = solve_arrangement(aligned, reading.asked, symbol, _moves(exercise, question))
+            yield from worked_answer(exercise, reading, solution, "arrangement")
+
+
+def _moves(passage: Passage, question: Question) -> str:
+    moves = _MOVES.search(passage.plain, 0, passage.part(question.part).end)
+    return moves[1].lower() if moves else ""
+
+
+def _spliced(solution: Solution, found: Mapping[Statement, Solution]) -> Solution:
+    """With the working of each given that was itself found, in place of that given."""
+    earlier = [found[said] for said in solution.givens if said in found]
+    whole = [*earlier, replace(solution, givens=tuple(s for s in solution.givens if s not in found))]
+    return replace(
+        solution,
+        givens=tuple(dict.fromkeys(said for each in whole for said in each.givens)),
+        steps=tuple(dict.fromkeys(step for each in whole for step in each.steps)),
+        assumptions=tuple(dict.fromkeys(words for each in whole for words in each.assumptions)),
+    )

@@ -23,5 +23,7 @@ def by_formulas(beliefs: Beliefs, question: Question, method: Method) -> dict[An
     for reading in islice(beliefs.readings(question), _MOST_READINGS):
         with suppress(Unsolved):
             solution = method(passage.plain, passage.part(question.part), reading.statements, reading.asked)
-            return dict.fromkeys(worked_answer(passage, reading, solution), math.exp(-reading.cost))
+            return dict.fromkeys(
+                worked_answer(passage, reading, solution, "formula"), math.exp(-reading.cost)
+            )
     return {}

@@ -1,9 +1,11 @@
-"""Answers by chains of laws. A reading that uses all its amounts, and assumes little, outweighs its rivals."""
+"""Answers by chains of laws. A reading that uses its amounts, and assumes little, outweighs its rivals."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+
+from scipy.special import logit
 
 from nutsbolts.physics.answering.answer import Answer
 from nutsbolts.physics.answering.readings import Beliefs, Meaning, Reading
@@ -15,8 +17,9 @@ from nutsbolts.physics.mechanics.situation import Situation, situation
 from nutsbolts.physics.mechanics.solution import Unsolved
 from nutsbolts.physics.mechanics.working import solution
 from nutsbolts.physics.text import choices
-from nutsbolts.physics.text.claims import OTHER, Implied, Role
+from nutsbolts.physics.text.claims import NO_LAW, OTHER, Implied, Role
 from nutsbolts.physics.text.passage import Question
+from nutsbolts.physics.text.tags import law_tags
 
 Extra = Callable[[Reading], Sequence[Statement]]
 """Further statements that hold under a reading, such as a figure's."""
@@ -27,6 +30,8 @@ _DEAREST = 8.0  # in nats, as are the next five
 _MARGIN = 3.0  # The search ends when readings cost this much more than the best one that gave an answer.
 _ASSUMED, _SUPPOSED, _ECHO, _PER_LAW = 0.3, 1.2, 3.0, 0.03
 _LEAST_ASKED = 0.03
+_SURPRISE = 0.3  # The share of the surprise at a chain's laws that counts in its cost.
+_UNLIKELY = 0.002
 _MOST_ANSWERS = 4
 _DIGITS = 3
 
@@ -92,7 +97,7 @@ def _solved(
         with suppress(Unsolved):
             held = situation([*further, *reading.statements], reading.asked, book)
             derivation = held.derive(thorough=number < _THOROUGH)
-            if derivation and (not extra or set(further) & set(held.used(derivation))):
+            if derivation and set(further or reading.statements) & set(held.used(derivation)):
                 solved = _weighed(beliefs, question, reading, held, derivation)
                 limit = min(limit, _MARGIN - math.log(solved.weight))
                 yield solved
@@ -114,9 +119,21 @@ def _weighed(
     cost += sum(
         _SUPPOSED if law.supposed else _ASSUMED if law.assumed else _PER_LAW * law.cost for law in laws
     )
+    cost += _SURPRISE * sum(map(sum, _surprises(beliefs.laws(question), derivation)))
     weight = math.exp(-cost) * math.prod(beliefs.idle_odds(role.mention, question) for role in idle)
     choice = _choice(beliefs.passage.choices, held, derivation, needed) or ""
     return _Solved(reading, held, derivation, used, idle, max(weight, 1e-300), choice)
+
+
+def _surprises(expected: Mapping[str, float], derivation: Derivation) -> tuple[list[float], list[float]]:
+    """In nats: at each standard law that it uses, and at each likely one that it doesn't."""
+    names = {link.instance.law.name for link in derivation.links if link.instance.law.cost}
+    used = [name for name in sorted(names) if (name,) in law_tags()]
+    odds = {name: logit(min(p, 1 - _UNLIKELY)) for name, p in expected.items() if name != NO_LAW}
+    return (
+        [max(0, -odds.get(name, logit(_UNLIKELY))) for name in used],
+        [max(0, each) for name, each in odds.items() if name not in names],
+    )
 
 
 def _is_replaced(meaning: Meaning, held: Situation) -> bool:
@@ -135,7 +152,8 @@ def _choice(
     if any(isinstance(statement.amount, Symbol) for statement in needed):
         return choices.option_with_expression(options, derivation.value, held.symbol_values(derivation))
     unit = derivation.network.measure(derivation.wanted).unit
-    return choices.option_with_value(options, derivation.value, dimension(unit))
+    named = getattr(held.asked.amount, "unit", "")
+    return choices.option_with_value(options, derivation.value, dimension(unit), unit=named)
 
 
 def _evidence(beliefs: Beliefs, question: Question, solved: _Solved) -> dict[str, float]:
@@ -147,7 +165,12 @@ def _evidence(beliefs: Beliefs, question: Question, solved: _Solved) -> dict[str
     spare = {m.start: m for m in passage.mentions if m.start not in spent and m.start < end}.values()
     own = [m for m in spare if passage.part_at(m.start).letter == question.part]
     facts = [m for m in reading.meanings if m.claims and isinstance(m.claims[0], Implied)]
+    strange, lacking = _surprises(beliefs.laws(question), derivation)
     return {
+        "strange_laws": sum(strange),
+        "strangest_law": max(strange, default=0),
+        "lacking_laws": sum(lacking),
+        "no_law": beliefs.laws(question).get(NO_LAW, 0),
         "cost": reading.cost,
         "best_weight": math.log(solved.weight),
         "question": reading.meanings[0].probability,

@@ -1,10 +1,10 @@
 """From the joint model's prediction to the answers that are given, and the statements of the text."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from nutsbolts.physics.answering.answer import Answer
 from nutsbolts.physics.answering.readings import Beliefs, Claim, Meaning
-from nutsbolts.physics.text.claims import Ask, Implied, Owner, Role
+from nutsbolts.physics.text.claims import Ask, Implied, Needs, Owner, Role
 from nutsbolts.physics.text.passage import Passage
 from nutsbolts.solver.pipeline.prediction import Prediction
 
@@ -21,9 +21,13 @@ def given_answers(prediction: Prediction, sure: float = SURE) -> dict[str, Answe
 
 
 def parse_of(passage: Passage, prediction: Prediction, sure: float = SURE) -> list[Meaning]:
-    """In the order of the text. What a given answer rests on outweighs its rivals."""
+    return reading_of(passage, prediction, given_answers(prediction, sure).values())
+
+
+def reading_of(passage: Passage, prediction: Prediction, answers: Iterable[Answer]) -> list[Meaning]:
+    """In the order of the text. What the answers rest on outweighs its rivals."""
     confidence = {claim: p for stage in _STAGES for claim, p in prediction.candidates(stage).items()}
-    needed = [claim for answer in given_answers(prediction, sure).values() for claim in answer.claims]
+    needed = [claim for answer in answers for claim in answer.claims]
     accepted = [claim for stage in _STAGES for claim in prediction[stage]]
     details = [claim for stage in _STAGES[-2:] for claim in prediction.candidates(stage)]
     chosen: dict[Hashable, Claim] = {}
@@ -39,7 +43,7 @@ def _subject(claim: Claim) -> Hashable:
     """What rival claims have in common."""
     if isinstance(claim, Role | Ask):
         return claim.mention.start if isinstance(claim, Role) else claim.question
-    return claim if isinstance(claim, Implied) else (type(claim), claim.subject)
+    return claim if isinstance(claim, Implied | Needs) else (type(claim).__name__, claim.subject)
 
 
 def _place(passage: Passage, claim: Role | Ask | Implied) -> int:

@@ -2,14 +2,17 @@
 
 import math
 import re
+from collections.abc import Iterable
 
-from nutsbolts.physics.answering.answer import Answer
+from nutsbolts.physics.answering.answer import SPECIALISED, Answer
+from nutsbolts.physics.answering.by_figure import for_question
+from nutsbolts.physics.answering.exercise import Exercise
 from nutsbolts.physics.language.predicates import MEASURES
 from nutsbolts.physics.language.statements import Quantity
 from nutsbolts.physics.text.passage import Passage
 
 _WARNINGS = {
-    "elsewhere": r"\b(?:previous|preceding|above|last) (?:\w+ )?(?:problem|exercise|question)|\b(?:example|exercise)\b",
+    "elsewhere": r"\b(?:(?:previous|preceding|above|last) (?:\w+ )?(?:problem|question)|example|exercise)",
     "picture": r"\b(?:figure|fig\b|shown|graph|diagram|below\b(?! the))",
     "table": r"\btable\b(?! top)|\bappendix",
     "function": r"\([txθ]\)|\d ?t\b|\bt\^|\bx\^|function of",
@@ -32,7 +35,14 @@ def physical(passage: Passage, answer: Answer) -> bool | None:
     return None if abs(found.si) <= _MOST.get(measure.name, _MOST.get(measure.unit, math.inf)) else False
 
 
-def answer_features(passage: Passage, answer: Answer) -> dict[str, float]:
+def specialist(passage: Passage, answers: Iterable[Answer]) -> list[bool | None]:
+    """A method that sees the figure's geometry, or the text's formulas, outranks the laws."""
+    special = {answer: SPECIALISED in dict(answer.evidence) for answer in answers}
+    parts = {answer.part for answer, is_special in special.items() if is_special}
+    return [is_special if answer.part in parts else None for answer, is_special in special.items()]
+
+
+def answer_features(passage: Exercise, answer: Answer) -> dict[str, float]:
     part, found = passage.part(answer.part), answer.solution.quantity
     own = passage.plain[: passage.parts[0].end] + passage.plain[part.start : part.end]
     features = dict(answer.evidence) | {
@@ -44,6 +54,10 @@ def answer_features(passage: Passage, answer: Answer) -> dict[str, float]:
         "length": len(own),
         "figures": len(passage.problem.figures),
     }
+    if aligned := for_question(passage, answer.reading, answer.solution.asked):
+        features["unread"] = sum(len(each.unread) for each in aligned)
+        from_figure = [said for each in aligned for said in each.statements if said.amount]
+        features["figure_idle"] = sum(said not in answer.solution.givens for said in from_figure)
     if found:
         amounts = [
             abs(m.amount.si) for m in passage.mentions if isinstance(m.amount, Quantity) and m.amount.unit

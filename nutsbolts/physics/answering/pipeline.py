@@ -12,18 +12,18 @@ from nutsbolts.physics.answering.by_figure import by_arrangement, with_figure
 from nutsbolts.physics.answering.by_formulas import by_formulas
 from nutsbolts.physics.answering.by_laws import by_laws
 from nutsbolts.physics.answering.decisions import given_answers, parse_of
-from nutsbolts.physics.answering.evidence import answer_features, physical
+from nutsbolts.physics.answering.evidence import answer_features, physical, specialist
 from nutsbolts.physics.answering.exercise import Exercise
 from nutsbolts.physics.answering.readings import Beliefs
 from nutsbolts.physics.answering.supervision import answer_scores, labels, matches, parse_score
 from nutsbolts.physics.mechanics.lawbook import Lawbook, standard_laws
 from nutsbolts.physics.problem import Problem
 from nutsbolts.physics.text.claims import Owner, Role
-from nutsbolts.physics.text.contexts import SEVERAL
 from nutsbolts.physics.text.functions import solve_functions
 from nutsbolts.physics.text.passage import Question
 from nutsbolts.physics.text.quantities import Mention
 from nutsbolts.physics.text.stages import add_text_stages
+from nutsbolts.physics.text.tags import SEVERAL
 from nutsbolts.physics.text.vectors import solve_vectors
 from nutsbolts.solver.pipeline.candidates import Candidates
 from nutsbolts.solver.pipeline.pipeline import Pipeline
@@ -63,16 +63,15 @@ def problem_pipeline(diagrams: "DiagramParser | None" = None, laws: Lawbook | No
     )
     routes: dict[str, _Route] = {
         "laws": lambda _, beliefs, question: by_laws(beliefs, question, book),
-        "laws_with_figure": lambda item, beliefs, question: with_figure(
-            beliefs, question, item.diagrams, book
-        ),
-        "arrangement": lambda item, beliefs, question: by_arrangement(beliefs, question, item.diagrams),
+        "laws_with_figure": partial(with_figure, book=book),
+        "arrangement": by_arrangement,
         "functions": lambda _, beliefs, question: by_formulas(beliefs, question, solve_functions),
         "vectors": lambda _, beliefs, question: by_formulas(beliefs, question, solve_vectors),
     }
     for name, route in routes.items():
         answer.proposer(partial(_propose, route), name=name)
     answer.judge(physical)
+    answer.judge(specialist, batch=True)
     answer.learner(answer_features, name="learned")
 
     pipeline.relation("role", "quantity", name="role_of", batch=True)(_role_of)
@@ -109,9 +108,12 @@ def _propose(
     state: Candidates[Any],
     cast: Candidates[str],
     owner: Candidates[Any],
+    law: Candidates[Any],
 ) -> dict[Answer, float] | None:
     """A route that finds nothing abstains."""
-    claims = {claim: stage.support(claim) for stage in (role, ask, fact, state, owner) for claim in stage}
+    claims = {
+        claim: stage.support(claim) for stage in (role, ask, fact, state, owner, law) for claim in stage
+    }
     beliefs = Beliefs(exercise, claims, cast.support(SEVERAL[0]))
     found = {a: vote for q in exercise.questions for a, vote in route(exercise, beliefs, q).items()}
     return found or None

@@ -1,4 +1,4 @@
-"""The ways to read a problem, the likeliest first. A reading picks one meaning for each amount and question."""
+"""The ways to read a problem, likeliest first. Each picks one meaning for each amount and question."""
 
 import heapq
 import math
@@ -12,13 +12,14 @@ from nutsbolts.physics.language.predicates import MEASURES
 from nutsbolts.physics.language.statements import Amount, Statement, Unknown
 from nutsbolts.physics.language.units import dimension
 from nutsbolts.physics.mechanics.lawbook import MOST_BODIES
-from nutsbolts.physics.text.claims import OTHER, Ask, Implied, Owner, Role, When
+from nutsbolts.physics.text.claims import OTHER, Ask, Implied, Needs, Owner, Role, When
 from nutsbolts.physics.text.entities import names
 from nutsbolts.physics.text.passage import Passage, Question
 from nutsbolts.physics.text.quantities import Mention
 
-Claim = Role | Ask | Implied | When | Owner
+Claim = Role | Ask | Implied | When | Owner | Needs
 
+_NONE = (None,)
 _LEAST = 1e-3
 _PATIENCE = 4
 _BORROWED = 0.05  # The odds that a part needs an amount from a later one.
@@ -31,7 +32,7 @@ IDLE_ELSEWHERE = 0.5
 
 @dataclass(frozen=True)
 class Meaning:
-    """A statement, the claims that make it, and its probability. With no statement, the subject is left out."""
+    """A statement, the claims that make it, and its probability. With none, the subject is left out."""
 
     statement: Statement | None
     claims: tuple[Claim, ...]
@@ -87,6 +88,10 @@ class Beliefs:
     def asks(self, question: Question) -> list[Ask]:
         return [claim for claim in self.claims if isinstance(claim, Ask) and claim.question == question]
 
+    def laws(self, question: Question) -> dict[str, float]:
+        """The probability that its answer uses each law, for those that are at all likely."""
+        return {c.law: p for c, p in self.claims.items() if isinstance(c, Needs) and c.question == question}
+
     def _readings(self, question: Question, several: bool, cost: float) -> Iterator[Reading]:
         asks = [meaning for ask in self.asks(question) for meaning in self._meanings(ask, several)]
         if not asks:
@@ -100,9 +105,7 @@ class Beliefs:
                     [Meaning(None, (), max(1 - probability, _LEAST)), *self._meanings(claim, several)]
                 )
         for earlier in self.passage.questions[: self.passage.questions.index(question)]:
-            if (ask := max(self.asks(earlier), key=self.claims.__getitem__, default=None)) and self.claims[
-                ask
-            ] > 0.5:
+            for ask in [ask for ask in self.asks(earlier) if self.claims[ask] > 0.5]:
                 choices.append([max(self._meanings(ask, several), key=lambda meaning: meaning.probability)])
 
         def order(statement: Statement) -> tuple[int, int]:
@@ -130,7 +133,7 @@ class Beliefs:
         measure = None if isinstance(claim, Implied) or claim.relative else MEASURES.get(claim.measure)
         states = [c for c in self._details[subject] if isinstance(c, When) and measure and measure.changes]
         owners = [c for c in self._details[subject] if isinstance(c, Owner) and several]
-        for when, owner in product(states or [None], owners or [None]):
+        for when, owner in product([*states] or _NONE, [*owners] or _NONE):
             claims = tuple(each for each in (claim, when, owner) if each)
             statement = self._statement(
                 claim, when.state if when else "now", self._names[owner.body if owner else 0]
@@ -178,7 +181,7 @@ class Beliefs:
 
 
 def _likeliest(choices: Sequence[Sequence[Meaning]]) -> Iterator[tuple[float, tuple[Meaning, ...]]]:
-    """Each way to pick one of every list, by rising cost. A pick comes from the one that has its last step less."""
+    """Each way to pick one of every list, by rising cost. Steps are taken in order, so none comes twice."""
     ranked = [sorted((m for m in own if m.probability > 0), key=lambda m: -m.probability) for own in choices]
     agenda = [(0.0, (0,) * len(ranked), 0)] if all(ranked) else []
     while agenda:

@@ -69,7 +69,7 @@ def result_of(exercise: Exercise, prediction: Prediction, book: Lawbook, sure: f
             parts.append(PartResult(part, answer.solution, answer.choice, confidence, ""))
         else:
             parts.append(PartResult(part, None, "", confidence, _reason(exercise, part, [*meanings], book)))
-    aligned = [reconciled(exercise, [*meanings], figure) for figure in exercise.diagrams]
+    aligned = [reconciled(exercise, (*meanings,), figure) for figure in exercise.diagrams]
     roles = {said: each.claims[0] for said, each in meanings.items()}
     return Result(
         exercise.problem,

@@ -1,5 +1,6 @@
 """Solving problems with a fitted model."""
 
+import warnings
 from pathlib import Path
 
 from nutsbolts.physics.answering.decisions import SURE
@@ -8,14 +9,15 @@ from nutsbolts.physics.answering.result import Result, result_of
 from nutsbolts.physics.diagram.networks import BUNDLED
 from nutsbolts.physics.mechanics.lawbook import Lawbook, standard_laws
 from nutsbolts.physics.problem import Problem
+from nutsbolts.solver.pipeline.polling import ApproximatorWarning
 from nutsbolts.solver.pipeline.storage import MODEL_FILE
 
 
 class ProblemSolver:
     """Answers mechanics problems, offline.
 
-    `model` is a folder that `nutsbolts run` wrote. What it lacks, of the models for diagrams and for problems,
-    is taken from the bundled ones. An answer is withheld if it is less likely to be right than `confidence`.
+    `model` is a folder that `nutsbolts run` wrote. If it lacks the model for diagrams or for problems, the
+    bundled one is used. An answer is withheld if it is less likely to be right than `confidence`.
     """
 
     def __init__(
@@ -41,4 +43,5 @@ class ProblemSolver:
         elif figures:
             raise TypeError("a Problem holds its own figures")
         exercise = self._pipeline.load(problem)
-        return result_of(exercise, self.model.predict(exercise), self._laws, self._confidence)
+        with warnings.catch_warnings(action="ignore", category=ApproximatorWarning):  # The result has them.
+            return result_of(exercise, self.model.predict(exercise), self._laws, self._confidence)

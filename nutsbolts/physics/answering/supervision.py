@@ -8,10 +8,10 @@ from nutsbolts.physics.answering.answer import Answer, same_size
 from nutsbolts.physics.language.predicates import STATES
 from nutsbolts.physics.language.statements import Quantity, Statement, Symbol, Unknown
 from nutsbolts.physics.mechanics.lawbook import MOST_BODIES
-from nutsbolts.physics.text.alignment import aligned
+from nutsbolts.physics.text.alignment import aligned, needed_laws
 from nutsbolts.physics.text.claims import Owner, When
-from nutsbolts.physics.text.contexts import SEVERAL
 from nutsbolts.physics.text.passage import Passage
+from nutsbolts.physics.text.tags import SEVERAL
 from nutsbolts.solver.pipeline.labels import Partial
 from nutsbolts.solver.pipeline.scores import Score
 
@@ -57,6 +57,7 @@ def labels(passage: Passage, truth: Truth) -> dict[str, object]:
             "ask": claims.asks,
         }
         found |= {"fact": claims.facts, "cast": [*SEVERAL] * bool(claims.owners)}
+        found["law"] = needed_laws(passage, truth.statements)
         states = [
             When(when.subject, state) for when in claims.states for state in STATES if state != when.state
         ]

@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from nutsbolts.physics.language.predicates import FACTS, MEASURES
 from nutsbolts.physics.language.statements import Quantity, Statement, Symbol, Unknown
 from nutsbolts.physics.language.units import dimension
-from nutsbolts.physics.text.claims import OTHER, Ask, Implied, Owner, Role, When
+from nutsbolts.physics.mechanics.lawbook import standard_laws
+from nutsbolts.physics.mechanics.situation import situations
+from nutsbolts.physics.mechanics.solution import Unsolved
+from nutsbolts.physics.text.claims import NO_LAW, OTHER, Ask, Implied, Needs, Owner, Role, When
 from nutsbolts.physics.text.passage import Passage, Question
 from nutsbolts.physics.text.quantities import Mention
 
@@ -52,6 +56,20 @@ def aligned(passage: Passage, statements: Sequence[Statement]) -> Claims:
         if subject and len(bodies) > 1 and all(owner.subject != subject for owner in claims.owners):
             claims.owners.append(Owner(subject, bodies.index(statement.body)))
     return claims
+
+
+def needed_laws(passage: Passage, statements: Sequence[Statement]) -> list[Needs]:
+    """Those that answer each question from these statements, or `NO_LAW` if none do or one is unnamed."""
+    laws: dict[str, list[str]] = {}
+    with suppress(Unsolved):
+        for held in situations(statements, standard_laws()):
+            unnamed = any(s.predicate == OTHER and s.part in ("", held.asked.part) for s in statements)
+            if not unnamed and (derivation := held.derive()):
+                used = (link.instance.law for link in derivation.links)
+                laws.setdefault(held.asked.part, sorted({law.name for law in used if law.cost}))
+    return [
+        Needs(question, law) for question in passage.questions for law in laws.get(question.part, [NO_LAW])
+    ]
 
 
 def _mention(passage: Passage, statement: Statement, taken: Sequence[Mention]) -> Mention | None:

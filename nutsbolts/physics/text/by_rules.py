@@ -8,10 +8,10 @@ from nutsbolts.physics.language.units import dimension
 from nutsbolts.physics.mechanics.lawbook import MOST_BODIES
 from nutsbolts.physics.text import entities
 from nutsbolts.physics.text.claims import OTHER, Ask, Implied, Owner, Role, When
-from nutsbolts.physics.text.contexts import SEVERAL, fact_names
 from nutsbolts.physics.text.passage import Passage, Question, sort_of
 from nutsbolts.physics.text.quantities import Mention
 from nutsbolts.physics.text.tagging import changing, owned
+from nutsbolts.physics.text.tags import SEVERAL, fact_names
 
 _REACH = 30  # in characters
 
@@ -23,13 +23,13 @@ def nearest_cue(passage: Passage, quantity: Iterable[Mention]) -> list[Role]:
 
 
 def by_unit(passage: Passage, quantity: Iterable[Mention]) -> list[Role]:
-    """The most basic measure of the amount's dimension, which the table of measures lists first."""
+    """The most basic measure of the amount's dimension: the first in the table."""
     with_units = (m for m in quantity if isinstance(m.amount, Quantity) and m.amount.unit)
     return [Role(mention, measure) for mention in with_units for measure in _measures(mention)[:1]]
 
 
 def first_cue(passage: Passage) -> list[Ask]:
-    """The measure that a question names first. Of two that start together, the one named at greater length."""
+    """The measure that a question names first, or of two, the one named at greater length."""
     found = []
     for question in passage.questions:
         own = [c for c in passage.cues if c.name in MEASURES and question.start <= c.start < question.end]

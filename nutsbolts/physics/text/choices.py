@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from nutsbolts.physics.language.statements import Quantity
-from nutsbolts.physics.language.units import Dimension, dimension
+from nutsbolts.physics.language.units import Dimension, dimension, size
 from nutsbolts.physics.text.choice_factors import direction_in, factor_in
 from nutsbolts.physics.text.choice_lists import Choices, choices_in
 from nutsbolts.physics.text.formulas import evaluate, read_formula, symbols_in
@@ -65,11 +65,13 @@ def option_dimension(choices: Choices) -> Dimension | None:
 
 
 def option_with_value(
-    choices: Choices, si_value: float, dimension: Dimension, signed: bool = False
+    choices: Choices, si_value: float, dimension: Dimension, signed: bool = False, unit: str = ""
 ) -> str | None:
-    """The letter of the one option that fits. A bare number is compared as it stands.
+    """The letter of the one option that fits. A bare number is in `unit`, or else in SI.
 
     >>> option_with_value((("a", "2 N"), ("b", "20 N to the left")), -19.6, dimension("N"))
+    'b'
+    >>> option_with_value((("a", "10"), ("b", "36")), 10, dimension("m/s"), unit="km/h")
     'b'
     """
     errors, roundings = {}, {}
@@ -80,7 +82,8 @@ def option_with_value(
             return None
         if fitting and fitting[0].dimension in (None, dimension):
             has_sign = signed and not _DIRECTION.search(text)
-            errors[letter] = _error(fitting[0].si, si_value, has_sign)
+            scale = 1 if fitting[0].dimension else size(unit)
+            errors[letter] = _error(fitting[0].si * scale, si_value, has_sign)
             roundings[letter] = min(fitting[0].rounding, _MAX_ROUNDING)
     rounded = [letter for letter, error in errors.items() if error <= roundings[letter]]
     return _only(_within(errors, _CLOSE) or _within(errors, _NEAR) or rounded)

@@ -7,6 +7,8 @@ from nutsbolts.physics.text.quantities import Mention
 
 OTHER = "other"
 """The measure of an amount that matters, and that the language has no name for."""
+NO_LAW = "No chain of laws"
+"""Stands for the law of a question that the laws can't answer."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,14 @@ class Implied:
 
     part: str
     fact: str
+
+
+@dataclass(frozen=True)
+class Needs:
+    """The answer to the question uses the law of this name."""
+
+    question: Question
+    law: str
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,10 @@ _WORD = re.compile(r"[A-Za-z]{2,}")
 _TAG = re.compile(r"(?:'s)?,? \(?([A-HP-Z]|[1-4])\b(?![.,]\d|[ -]?[a-z]{1,2}/| kg| m\b)")
 _RANKS = {"first": "1", "one": "1", "second": "2", "another": "2", "other": "2", "third": "3", "fourth": "4"}
 _RANK = re.compile(rf"\b({'|'.join(_RANKS)})\b(?: [^ ]+){{0,3}} $", re.IGNORECASE)
-_FOLLOWS = re.compile(r" (?:[\w-]+ ){0,2}")
+_JOINING = (
+    "an?|the|and|or|but|while|when|is|are|has|its|his|her|to|on|in|at|by|with|from|into|for|above|below"
+)
+_FOLLOWS = re.compile(rf" (?:(?!(?:{_JOINING}) )[\w-]+ ){{0,2}}")
 _ASKED_OF = re.compile(r"\b(?:of|on|does|did|do|will|is|must|should|by|for) (?:[\w.-]+ ){0,4}$")
 _CONTEXT = 40
 _NAMELESS = "body"

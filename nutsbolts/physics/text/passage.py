@@ -1,9 +1,9 @@
 """A problem's text, cut into the pieces that the approximators look at."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from nutsbolts.physics.language.statements import Quantity
@@ -23,7 +23,8 @@ _SENTENCE_END = re.compile(r"(?<!\bFig)(?<!\bapprox)[.?!][)\"]? (?=[A-Z(])")
 _ASKING = re.compile(
     r"\b(?:what|how|find|calculate|determine|compute|estimate|evaluate|derive|obtain|work out|express|convert"
     r"|show that|verify|compare|repeat|explain|discuss|why|sketch|draw|describe)\b"
-    r"|(?:^|(?<=[.?,)] ))(?:which|when|where|state|give|write|is|does|do|will|would|can)\b(?=[^.]*\?|.{0,6}the )",
+    r"|(?:^|(?<=[.?,)] ))(?:(?:which|when|where|is|does|do|will|would|can)\b(?=(?:[^.]|\.\d){0,300}\?)"
+    r"|(?:state|give|write)\b(?=.{0,6}the ))",
     re.IGNORECASE,
 )
 _WEAK_ASKING = re.compile("when|where|which|is|do|does|will|would|can", re.IGNORECASE)
@@ -82,7 +83,8 @@ class Passage:
         return [self._question(part) for part in self.parts[1:] or self.parts]
 
     def words(self, start: int, end: int) -> list[str]:
-        return [token.word for token in self.tokens if start <= token.start < end]
+        first, last = (bisect_left(self.tokens, at, key=lambda token: token.start) for at in (start, end))
+        return [token.word for token in self.tokens[first:last]]
 
     def part_at(self, offset: int) -> Part:
         return next(part for part in reversed(self.parts) if part.start <= offset)
@@ -102,6 +104,10 @@ class Passage:
         start = self.sentence_at(max(0, opening - 2))[0]
         asking = _ASKING.search(self.plain, start, opening)
         return (asking.start(), opening) if asking else (0, 0)
+
+    def has_own_words(self, question: Question) -> bool:
+        """Whether it starts with an asking word, and not as an item of a list."""
+        return bool(_ASKING.match(self.plain, question.start))
 
     def unit_asked(self, question: Question) -> str:
         """In pint's spelling, or empty."""
@@ -129,6 +135,7 @@ class Passage:
         return Question(part.letter, start, min(part.end, self.sentence_at(start)[1]))
 
 
+@lru_cache(maxsize=8192)
 def stem(word: str) -> str:
     """
     >>> stem("Accelerates"), stem("accelerating"), stem("mass")
@@ -144,5 +151,6 @@ def sort_of(mention: Mention) -> str:
     )
 
 
+@cache
 def dimension_name(powers: Dimension) -> str:
     return f"<{','.join(f'{power:g}' for power in powers)}>"

@@ -6,9 +6,8 @@ from operator import attrgetter
 from statistics import fmean
 from typing import Any
 
-from nutsbolts.physics.diagram.networks import network_version
 from nutsbolts.physics.text import by_rules, tagging
-from nutsbolts.physics.text.claims import Ask, Implied, Owner, Role, When
+from nutsbolts.physics.text.claims import Ask, Implied, Needs, Owner, Role, When
 from nutsbolts.physics.text.passage import Passage
 from nutsbolts.physics.text.quantities import FINDERS, Mention
 from nutsbolts.solver.pipeline.pipeline import Pipeline
@@ -43,6 +42,7 @@ def add_text_stages(pipeline: Pipeline) -> None:
     cast = stage("cast", tagging.several, by_rules.two_masses)
     earlier = [cast, role, ask, fact]
     stage("owner", tagging.owners, by_rules.coreference, after=earlier, value_type=Owner, at_most_one=subject)
+    stage("law", tagging.laws, value_type=Needs)
 
 
 def _find(finder: Callable[[str], list[Mention]], passage: Passage) -> list[Mention]:
@@ -50,8 +50,7 @@ def _find(finder: Callable[[str], list[Mention]], passage: Passage) -> list[Ment
 
 
 def _trained(tagger: Callable[..., Any]) -> dict[str, Any]:
-    version = network_version(tagging.WEIGHTS)
-    return {"name": _TAGGER, "version": version, "held_out": partial(tagger, held_out=True)}
+    return {"name": _TAGGER, "version": tagging.version(), "held_out": partial(tagger, held_out=True)}
 
 
 def _led_by_tagger(proposed: Mapping[str, float], judged: Mapping[str, float]) -> float:

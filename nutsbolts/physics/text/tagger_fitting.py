@@ -9,18 +9,19 @@ from numba import njit
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from nutsbolts.physics.text.tagger import Context, Tagger, numbered
+from nutsbolts.physics.text.tagger import STEP, Context, Tagger, numbered
 
 Example = tuple[Context, frozenset[tuple[str, ...]]]
 """A place and its true tags."""
 
 _FEWEST_USES = 2
-_EPOCHS = 16
+_EPOCHS = 12
 _DROPOUT = 0.35
 _DAMPING = 0.5  # AdaGrad's sum of squares starts here, so that a rare feature takes small steps.
 _HINT_RATE = 0.3
 _FAINTEST_SLOPE = 1e-3
-_SMALLEST_WEIGHT = 0.02
+_SMALLEST_WEIGHT = 0.035
+_LARGEST = np.iinfo(np.int8).max
 
 
 class _Rows(NamedTuple):
@@ -56,10 +57,15 @@ def fit_tagger(
             *data, fitted, exclusive, rate, pairs[fold], shared[fold], np.random.default_rng([seed, fold])
         )
     kept = np.abs(pairs).max(axis=0) >= _SMALLEST_WEIGHT
-    weights = np.hstack([pairs[:, kept], shared]).astype(np.float16)
+    weights = np.ascontiguousarray((pairs[:, kept] / STEP).round().clip(-_LARGEST, _LARGEST), np.int8)
     used = kept.any(axis=1)
     return Tagger(
-        exclusive, np.array(features, object)[used].tolist(), facets, kinds, csr_array(kept[used]), weights
+        np.array(features, object)[used].tolist(),
+        facets,
+        kinds,
+        csr_array(kept[used]),
+        weights,
+        shared,
     )
 
 
@@ -86,7 +92,8 @@ def _descend(
     pair_squares, shared_squares = np.full_like(pairs, _DAMPING), np.full_like(shared, _DAMPING)
     for epoch in range(_EPOCHS):
         cooling = min(1.0, 2 * (1 - epoch / _EPOCHS))
-        for i in rng.permutation(fitted):
+        for example in rng.permutation(fitted):
+            i = int(example)
             cells = np.arange(features.starts[i], features.starts[i + 1])
             cells = cells[rng.random(len(cells)) > _DROPOUT]
             scores = np.zeros(pairs.shape[1], np.float32)
@@ -100,10 +107,10 @@ def _descend(
             steep = np.flatnonzero(np.abs(slopes) > _FAINTEST_SLOPE)
             for cell in cells:
                 feature = features.columns[cell]
-                for facet in steep:
-                    slope = slopes[facet] * features.values[cell]
-                    pair_squares[feature, facet] += slope**2
-                    pairs[feature, facet] -= cooling * rate * slope / np.sqrt(pair_squares[feature, facet])
+                for moved in steep:
+                    slope = slopes[moved] * features.values[cell]
+                    pair_squares[feature, moved] += slope**2
+                    pairs[feature, moved] -= cooling * rate * slope / np.sqrt(pair_squares[feature, moved])
             of_kinds = np.zeros_like(shared)
             for cell in range(hints.starts[i], hints.starts[i + 1]):
                 of_kinds[int(hints.values[cell])] += slopes[hints.columns[cell]]

@@ -11,14 +11,15 @@ NAME = r"Δ?[A-Za-zα-ωΩ](?:_[^\W_]{1,12}|\d(?![\d.]\d))?'?"
 _CONTEXT = 48
 _NAMED = re.compile(rf"(?<![\w/^·*])(?<!\d )({NAME}|KE|PE)\|? [=≈] $")
 _OPERAND = r"(?:[\d)îĵ\u0302]|(?<![A-Za-z'])[A-Za-zα-ω]|_\w{1,12})"
-_FUNCTION = r"(?:sin|cos|tan|exp|ln|log(?![ -][a-z]{2}|[.,])|sqrt)"
+_FUNCTION = r"(?!(?<= )cost)(?:sin|cos|tan|exp|ln|log(?![ -][a-z]{2}|[.,])|sqrt)(?![a-z]{2}|[a-su-w])"
+"""But not a word that starts like one: `tank`, `sink`, `cost`."""
 _FORMULA_BEFORE = re.compile(
     rf"(?:{_OPERAND}(?: ?[+*] ?| - |[-/·])[(\[]?|\^[-(]{{0,2}}|_"
     rf"|(?:\b{_FUNCTION}|√) ?[(\[]{{0,2}}|[\w)][(\[])$"
 )
 _FORMULA_AFTER = re.compile(
     rf"[)\]]?(?: ?[+*] ?| - |[-/·])(?:[\d(√]|{_FUNCTION}|[A-Za-zα-ω](?![A-Za-z]|-[a-z]))"
-    rf"|[)\]]? ?{_FUNCTION}(?![a-z]{{2}})|[)\]]?\^|[)\]](?:[^\W\d](?![a-z])|\(| [txθ]\b)|\("
+    rf"|[)\]]? ?{_FUNCTION}|[)\]]?\^|[)\]](?:[^\W\d](?![a-z])|\(| [txθ]\b)|\("
 )
 
 
