@@ -65,7 +65,7 @@ class Blueprint:
         self,
         name: str,
         *,
-        after: Iterable[Stage | str] = (),
+        after: Stage | str | Iterable[Stage | str] = (),
         same: Callable[[Any, Any], bool] | None = None,
         match: Callable[[Any, Any], float] | None = None,
         merge: Callable[[Sequence[Any]], Hashable] | None = None,
@@ -93,7 +93,7 @@ class Blueprint:
         plausible: The support that a candidate needs for later stages to see it.
         """
         self._check_new(name)
-        direct = [self._known(stage) for stage in after]
+        direct = [self._known(stage) for stage in ([after] if isinstance(after, Stage | str) else after)]
         reached = {name for stage in direct for name in (*stage.after, stage.name)}
         earlier = tuple(other for other in self.stages if other in reached)
         self.stages[name] = Stage(

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import SupportsFloat
 
 import numpy as np
 import pandas as pd
@@ -103,7 +104,7 @@ def _holding(
     for values, holds in held:
         if not holds:
             continue
-        if not 0 <= holds <= 1:
+        if not (isinstance(holds, SupportsFloat) and 0 <= float(holds) <= 1):
             raise ValueError(f"the relation {relation.name!r} must be in [0, 1], but is {holds} of {values}")
         arguments = tuple(variables[stage][v] for stage, v in zip(relation.stages, values, strict=True))
         if len(set(arguments)) == len(arguments):

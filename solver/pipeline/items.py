@@ -25,6 +25,8 @@ def keyed(items: Items) -> Iterable[tuple[Any, Any]]:
 
 def labels_by_key(pipeline: Blueprint, items: Mapping[Any, Any], labels: LabelsByStage) -> dict[Any, Labels]:
     """Regroup labels by item."""
+    if not hasattr(labels, "items") or not all(isinstance(stage, str) for stage, _ in labels.items()):
+        raise ValueError(f"give labels by the stage's name, such as {{{list(pipeline.stages)[-1]!r}: [...]}}")
     keys = {str(item): key for key, item in items.items() if isinstance(item, str | PathLike)}
     given: dict[Any, dict[str, Any]] = defaultdict(dict)
     for stage, by_item in labels.items():

@@ -51,7 +51,8 @@ def _as_label(values: Any) -> Complete | Partial | None:
     if isinstance(values, Complete):
         return values
     if isinstance(values, Partial):
-        return Partial(*([side] if isinstance(side, str) else side for side in (values.true, values.false)))
+        sides = values.true, values.false
+        return Partial(*([side] if pd.api.types.is_scalar(side) else side for side in sides))
     if isinstance(values, list | set | frozenset | np.ndarray):
         return Complete(list(values))
     return None if pd.api.types.is_scalar(values) and pd.isna(values) else Complete([values])

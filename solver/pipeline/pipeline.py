@@ -59,7 +59,7 @@ class Pipeline(Blueprint):
         sources = dict(keyed(items))
         if not sources:
             raise ValueError("there are no items to fit")
-        known = labels_by_key(self, sources, labels or {})
+        known = labels_by_key(self, sources, {} if labels is None else labels)
         numbered, shards = [(str(i), key) for i, key in enumerate(sources)], list[Evidence]()
         for first in range(0, len(numbered), _SHARD_SIZE):
             shard = numbered[first : first + _SHARD_SIZE]

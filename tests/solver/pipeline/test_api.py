@@ -1,9 +1,10 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
-from nutsbolts import ApproximatorWarning, Pipeline
+from nutsbolts import ApproximatorWarning, Partial, Pipeline
 from nutsbolts.solver.pipeline.forest import averaged, boost
 from nutsbolts.solver.pipeline.polling import poll_item
 
@@ -166,6 +167,23 @@ def test_labels_may_be_keyed_by_position_by_item_or_by_id():
     assert all(first.equals(other) for other in rest) and not first.equals(pipeline.fit(["7", "8"]).trust)
 
 
+def test_labels_may_be_a_table_and_a_partial_label_one_value():
+    pipeline, number = numbers()
+    number.proposer(lambda n: {n: 0.8, 0: 0.3}, name="only")
+    ways = [
+        {"number": [None, 8]},
+        pd.DataFrame({"number": [None, 8]}),
+        {"number": {1: Partial(true=8, false=0)}},
+    ]
+    first, *rest = (pipeline.fit([7, 8], labels).trust for labels in ways)
+    assert all(first.equals(other) for other in rest) and not first.equals(pipeline.fit([7, 8]).trust)
+
+
+def test_one_earlier_stage_needs_no_list():
+    pipeline, number = numbers()
+    assert pipeline.stage("a", after=number).after == pipeline.stage("b", after="number").after == ("number",)
+
+
 @pytest.mark.parametrize(
     ("slip", "message"),
     [
@@ -192,6 +210,9 @@ def test_labels_may_be_keyed_by_position_by_item_or_by_id():
             "'bad' failed on item 0",
         ),
         (lambda p: p.fit([[["unhashable"]]]), "every proposer of 'number' failed"),
+        (lambda p: (p.relation("number", name="word")(lambda n: "yes"), p.fit([[1]])), "'word' must be in"),
+        (lambda p: p.fit([[1]], [1]), "by the stage's name, such as {'number'"),
+        (lambda p: p.fit([[1]], {p.stages["number"]: [1]}), "by the stage's name"),
         (lambda p: p.fit([]), "no items"),
         (lambda p: p.fit([[1]], mode="best"), "unknown mode"),
         (lambda p: p.fit([[1]], {"numbers": [[1]]}), "labels for 'numbers'"),
