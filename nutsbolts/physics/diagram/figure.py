@@ -19,19 +19,21 @@ SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".gif", ".bmp")
 MAX_PIXELS = 40_000_000
 WORKING_DIAGONAL = 800
 _BLUR_SIGMA = 0.6
+_DARK_PAPER = 80  # grey level
+_PAPER_SPREAD = 10  # levels on either side
 
 
 class Figure:
     """An image resampled to one diagonal, so that a length in pixels means the same in every figure.
 
     Approximators read `rgb`, `gray` and `ink`, and give their candidates in those pixels. `scale` is
-    working pixels per pixel of `original`.
+    working pixels per pixel of `original`. Light ink on a plain dark background is turned to dark on light.
     """
 
     def __init__(self, original: Pixels) -> None:
-        self.original = original
+        self.original = _on_light_paper(original)
         self.scale = WORKING_DIAGONAL / math.hypot(*original.shape[:2])
-        self.rgb = resample(original, self.scale)
+        self.rgb = resample(self.original, self.scale)
         self.height, self.width = self.rgb.shape[:2]
         self._derived: dict[Callable[..., Any], Any] = {}
 
@@ -70,6 +72,15 @@ def resample(image: Pixels, scale: float) -> Pixels:
     )
 
 
+def _on_light_paper(image: Pixels) -> Pixels:
+    """Where most of an image is one dark tone, its lightness is inverted and its hues are kept."""
+    gray = np.asarray(cv2.cvtColor(image[::4, ::4], cv2.COLOR_RGB2GRAY), np.float32)
+    paper = np.median(gray)
+    if paper > _DARK_PAPER or np.median(abs(gray - paper)) > _PAPER_SPREAD:
+        return image
+    return cast(Pixels, 255 - image.max(2, keepdims=True) + (image - image.min(2, keepdims=True)))
+
+
 def read_image(path: str | Path) -> Pixels:
     """The RGB pixels of an image as displayed, on white. Raises ValueError, naming the file, if it can't."""
     try:
@@ -81,10 +92,17 @@ def read_image(path: str | Path) -> Pixels:
             image = ImageOps.exif_transpose(stored)
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise ValueError(f"{path}: cannot be read as an image: {error}") from error
-    if image.mode.startswith("I"):
-        image = Image.fromarray((np.asarray(image).clip(0, 0xFFFF) >> 8).astype(np.uint8))
+    if image.mode.startswith(("I", "F")):
+        image = _eight_bit(image)
     paper = Image.new("RGBA", image.size, "white")
     return np.array(Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB"))
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    """White is the top of the bits in use: scanners store 12 in 16, and floats run to 1 or to 255."""
+    levels = np.nan_to_num(np.asarray(image, np.float32), posinf=0).clip(0)
+    white = 2 ** max(1, round(float(levels.max())).bit_length()) - 1
+    return Image.fromarray((levels * (255 / white)).round().clip(0, 255).astype(np.uint8))
 
 
 def read_figure(path: str | Path) -> Figure:
@@ -97,4 +115,6 @@ def load_figure(source: str | Path | Pixels | Figure) -> Figure:
         if source.dtype != np.uint8 or source.ndim != 3 or source.shape[2] != 3 or not source.size:
             raise ValueError(f"pixels must be uint8, height x width x 3, not {source.dtype} {source.shape}")
         return Figure(np.ascontiguousarray(source))
+    if isinstance(source, Image.Image | bytes):
+        raise TypeError("give an image's path, or its pixels, such as numpy.array(image.convert('RGB'))")
     return source if isinstance(source, Figure) else read_figure(source)

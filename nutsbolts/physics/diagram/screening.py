@@ -36,6 +36,8 @@ def why_no_diagram(figure: Figure, prediction: Prediction) -> str | None:
         return "the image holds only text"
     if not (prediction["object"] or prediction["high_level"]):
         return "no body, arrow or other element of a mechanics diagram was found"
+    if len(prediction["object"]) == 1 and not (prediction["high_level"] or prediction["text"]):
+        return "only one unlabelled shape was found"
     return None
 
 

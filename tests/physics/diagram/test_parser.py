@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 from sklearn.datasets import load_sample_image
 
 from nutsbolts.cli.parse import parse
@@ -63,6 +63,12 @@ def test_every_literal_has_a_confidence_and_reasons(parsed):
         assert any(reason.vote is not None for reason in explanation.reasons)
 
 
+def headline(words):
+    image = Image.new("RGB", (600, 200), "white")
+    ImageDraw.Draw(image).text((20, 20), words, "black", ImageFont.load_default(60))
+    return np.array(image)
+
+
 @pytest.mark.parametrize(
     ("image", "reason"),
     [
@@ -70,6 +76,7 @@ def test_every_literal_has_a_confidence_and_reasons(parsed):
         (load_sample_image("china.jpg"), "photograph"),
         (load_sample_image("flower.jpg"), "photograph"),
         (NOISE[:3], "under 24 pixels"),
+        (headline("Hello world"), "was found"),
     ],
 )
 def test_an_image_with_no_diagram_gives_an_empty_parse_and_says_why(parser, image, reason):
@@ -99,6 +106,9 @@ def stored_forms(gray):
     deep = Image.fromarray(gray.astype(np.uint16) * 257)
     yield from (("clear.png", ink, {}), ("deep.png", deep, {}), ("deep.tif", deep, {}))
     yield from (("palette.gif", image.convert("P"), {}), ("ink.tiff", image.convert("CMYK"), {}))
+    yield "twelve-bit.tif", Image.fromarray(gray.astype(np.uint16) * 16), {}
+    yield "float.tif", Image.fromarray(gray / np.float32(255)), {}
+    yield "integer.tif", image.convert("I"), {}
     yield "lossless.webp", image, {"lossless": True}
     yield "turned.png", image.rotate(90, expand=True), {"exif": turned}
     yield "turned.jpg", image.rotate(90, expand=True).convert("CMYK"), {"exif": turned, "quality": 100}
@@ -109,6 +119,17 @@ def test_every_way_of_storing_a_picture_reads_alike(tmp_path, problem):
     for name, image, options in stored_forms(gray):
         image.save(tmp_path / name, **options)
         assert abs(read_image(tmp_path / name).astype(int) - gray[..., None]).max() <= 2, name
+
+
+def test_light_ink_on_a_dark_background_is_parsed_like_dark_on_light(parser, problem, parsed):
+    light = problem.image.astype(int)
+    dark = 255 + light - light.max(2, keepdims=True) - light.min(2, keepdims=True)
+    assert parser.parse(dark.astype(np.uint8)).scene == parsed.scene
+
+
+def test_an_opened_image_is_refused_with_the_fix(parser, problem):
+    with pytest.raises(TypeError, match="path, or its pixels"):
+        parser.parse(Image.fromarray(problem.image))
 
 
 def test_an_image_over_the_pixel_limit_is_refused(tmp_path):
