@@ -17,8 +17,8 @@ from nutsbolts.physics.diagram.networks import Example, Training
 from nutsbolts.physics.diagram.text.fitting import fit
 from nutsbolts.physics.scene import Scene
 
-FIGURES = 4000
-STEPS = 30_000
+FIGURES = 1500
+STEPS = 5000
 _BATCH = 8
 _CROP = 64  # cells, as are the next three
 _JITTER = 20
