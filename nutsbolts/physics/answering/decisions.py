@@ -8,8 +8,8 @@ from nutsbolts.physics.text.claims import Ask, Implied, Needs, Owner, Role
 from nutsbolts.physics.text.passage import Passage
 from nutsbolts.solver.pipeline.prediction import Prediction
 
-SURE = 0.5
-"""The confidence that an answer needs. Out of fold, those above it are right about 85% of the time."""
+SURE = 0.8
+"""The confidence that an answer needs. Out of fold, 88% of the textbook answers above it are right."""
 
 _STAGES = "role", "ask", "fact", "state", "owner"
 

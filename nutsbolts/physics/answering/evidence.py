@@ -2,14 +2,16 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from nutsbolts.physics.answering.answer import SPECIALISED, Answer
 from nutsbolts.physics.answering.by_figure import for_question
 from nutsbolts.physics.answering.exercise import Exercise
 from nutsbolts.physics.language.predicates import MEASURES
 from nutsbolts.physics.language.statements import Quantity
+from nutsbolts.physics.text.claims import Role
 from nutsbolts.physics.text.passage import Passage
+from nutsbolts.solver.pipeline.candidates import Candidates
 
 _WARNINGS = {
     "elsewhere": r"\b(?:(?:previous|preceding|above|last) (?:\w+ )?(?:problem|question)|example|exercise)",
@@ -42,7 +44,37 @@ def specialist(passage: Passage, answers: Iterable[Answer]) -> list[bool | None]
     return [is_special if answer.part in parts else None for answer, is_special in special.items()]
 
 
-def answer_features(passage: Exercise, answer: Answer) -> dict[str, float]:
+def answer_features(
+    passage: Exercise, answers: Candidates[Answer], role: Candidates[Role]
+) -> list[dict[str, float]]:
+    best = {answer.part: answer for answer in sorted(answers, key=answers.support)}
+    return [
+        _alone(passage, answer)
+        | _among(passage, answer, [b for b in best.values() if b.part != answer.part], role)
+        | {"rivals": sum(other.part == answer.part for other in answers)}
+        for answer in answers
+    ]
+
+
+def _among(
+    passage: Passage, answer: Answer, others: Sequence[Answer], role: Candidates[Role]
+) -> dict[str, float]:
+    """How it fits the best answers to the other parts. An orphan is an amount that none of them uses."""
+    own, theirs = (
+        {claim.mention.start: claim.measure for a in each for claim in a.claims if isinstance(claim, Role)}
+        for each in ([answer], others)
+    )
+    end = passage.part(answer.part).end
+    orphans = [r for r in role if r.mention.start < end and r.mention.start not in own | theirs]
+    return {
+        "orphans": sum(map(role.support, orphans)),
+        "agrees": sum(theirs.get(start) == measure for start, measure in own.items()),
+        "disagrees": sum(theirs.get(start, measure) != measure for start, measure in own.items()),
+        "copies": any(other.solution.quantity == answer.solution.quantity for other in others),
+    }
+
+
+def _alone(passage: Exercise, answer: Answer) -> dict[str, float]:
     part, found = passage.part(answer.part), answer.solution.quantity
     own = passage.plain[: passage.parts[0].end] + passage.plain[part.start : part.end]
     features = dict(answer.evidence) | {
@@ -64,7 +96,6 @@ def answer_features(passage: Exercise, answer: Answer) -> dict[str, float]:
         ]
         sizes = [math.log10(amount) for amount in amounts if amount] or [0.0]
         features |= {"zero": not found.value, "negative": found.value < 0}
-        features["repeats"] = any(math.isclose(amount, abs(found.si)) for amount in amounts)
         if found.si:
             features["size"] = size = math.log10(abs(found.si))
             features["outlying"] = max(size - max(sizes), min(sizes) - size)

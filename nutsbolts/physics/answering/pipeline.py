@@ -72,7 +72,7 @@ def problem_pipeline(diagrams: "DiagramParser | None" = None, laws: Lawbook | No
         answer.proposer(partial(_propose, route), name=name)
     answer.judge(physical)
     answer.judge(specialist, batch=True)
-    answer.learner(answer_features, name="learned")
+    answer.learner(answer_features, name="learned", batch=True)
 
     pipeline.relation("role", "quantity", name="role_of", batch=True)(_role_of)
     pipeline.relation("owner", "cast", name="further")(_further)

@@ -75,7 +75,7 @@ class Beliefs:
         """With its likeliest state and owner."""
         return max(self._meanings(claim, self.several > 0.5), key=lambda meaning: meaning.probability)
 
-    def idle_odds(self, mention: Mention, question: Question) -> float:
+    def _idle_odds(self, mention: Mention, question: Question) -> float:
         """How likely it is that the answer to this question doesn't need the mention, though it matters."""
         if mention.start >= self.passage.part(question.part).end:
             return 1.0
@@ -109,7 +109,7 @@ class Beliefs:
                 choices.append([max(self._meanings(ask, several), key=lambda meaning: meaning.probability)])
 
         def order(statement: Statement) -> tuple[int, int]:
-            return letters.index(statement.part), self._names.index(statement.body)
+            return letters.index(statement.part), self._names[several].index(statement.body)
 
         for own_cost, meanings in _likeliest(choices):
             statements = sorted((meaning.statement for meaning in meanings if meaning.statement), key=order)
@@ -123,7 +123,7 @@ class Beliefs:
             odds = _TRAILING if mention.start >= self.passage.questions[-1].end else _BORROWED
             early = (replace(m, statement=m.statement and replace(m.statement, part="")) for m in meanings)
             return [Meaning(None, (), 1.0), *(replace(m, probability=odds * m.probability) for m in early)]
-        unnamed = self.idle_odds(mention, question) * self.matters(mention, OTHER)
+        unnamed = self._idle_odds(mention, question) * self.matters(mention, OTHER)
         return [Meaning(None, (), max(1 - self.matters(mention) + unnamed, _LEAST)), *meanings]
 
     def _meanings(self, claim: Role | Ask | Implied, several: bool) -> Iterator[Meaning]:
@@ -136,7 +136,7 @@ class Beliefs:
         for when, owner in product([*states] or _NONE, [*owners] or _NONE):
             claims = tuple(each for each in (claim, when, owner) if each)
             statement = self._statement(
-                claim, when.state if when else "now", self._names[owner.body if owner else 0]
+                claim, when.state if when else "now", self._names[several][owner.body if owner else 0]
             )
             yield Meaning(statement, claims, math.prod(self.claims[each] for each in claims))
 
@@ -159,8 +159,9 @@ class Beliefs:
         return Statement(claim.measure, (body, state, amount) if changes else (body, amount), part)
 
     @cached_property
-    def _names(self) -> list[str]:
-        return names(self.passage, MOST_BODIES)
+    def _names(self) -> tuple[list[str], list[str]]:
+        """Of one body, and of several."""
+        return names(self.passage, 1), names(self.passage, MOST_BODIES)
 
     @cached_property
     def _roles(self) -> dict[int, list[Role]]:

@@ -1,6 +1,7 @@
 """Which statements hold in each part of a problem: a later one withdraws those that it contradicts."""
 
 from collections.abc import Mapping, Sequence
+from itertools import combinations
 
 from nutsbolts.physics.language.predicates import FACTS
 from nutsbolts.physics.language.statements import Statement, Unknown
@@ -68,6 +69,15 @@ def in_force(statements: Sequence[Statement], bodies: Sequence[str]) -> dict[Slo
         if given:
             held[slot] = statement
     return held
+
+
+def clashes(statements: Sequence[Statement]) -> int:
+    """How many pairs of one part's givens and facts can't both hold."""
+    bodies = list(dict.fromkeys(each.body for each in statements))
+    given = [s for s in statements if s.predicate != "scaled" and not isinstance(s.amount, Unknown)]
+    slots = [(each.part, slot_of(each, bodies)) for each in given]
+    pairs = ((one, other) for (part, one), (same, other) in combinations(slots, 2) if part == same)
+    return sum(one == other or _withdraws(one, other) for one, other in pairs)
 
 
 def without_answer(held: Mapping[Slot, Statement], wanted: Slot, part: str) -> dict[Slot, Statement]:

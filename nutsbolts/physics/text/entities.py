@@ -22,6 +22,7 @@ _FOLLOWS = re.compile(rf" (?:(?!(?:{_JOINING}) )[\w-]+ ){{0,2}}")
 _ASKED_OF = re.compile(r"\b(?:of|on|does|did|do|will|is|must|should|by|for) (?:[\w.-]+ ){0,4}$")
 _CONTEXT = 40
 _NAMELESS = "body"
+_BYSTANDERS = "earth", "moon", "sun", "planet", "you", "pilot", "driver"
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,9 @@ def cast(passage: Passage) -> list[str]:
 
 
 def names(passage: Passage, count: int) -> list[str]:
-    """A name of its own for each of so many bodies."""
+    """A name of its own for each of so many bodies. A lone one isn't named for a bystander."""
     known = [*cast(passage), *(reference.body for reference in references(passage))]
+    known = [name for name in known if count > 1 or name not in _BYSTANDERS]
     spare = [_NAMELESS, *(f"{_NAMELESS}_{number + 1}" for number in range(1, count + 1))]
     return list(dict.fromkeys([*known, *spare]))[:count]
 
