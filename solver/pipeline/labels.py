@@ -51,7 +51,7 @@ def _as_label(values: Any) -> Complete | Partial | None:
     if isinstance(values, Complete):
         return values
     if isinstance(values, Partial):
-        sides = values.true, values.false
+        sides: tuple[Any, Any] = values.true, values.false
         return Partial(*([side] if pd.api.types.is_scalar(side) else side for side in sides))
     if isinstance(values, list | set | frozenset | np.ndarray):
         return Complete(list(values))

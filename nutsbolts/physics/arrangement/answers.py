@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from nutsbolts.physics.arrangement.equations import Product, Solved
+from nutsbolts.physics.arrangement.equations import Product, Solved, written
 from nutsbolts.physics.arrangement.forces import Force
 from nutsbolts.physics.arrangement.labels import likeness
 from nutsbolts.physics.arrangement.laws import ARM, ROLES, SPRING_LETTERS, Laws
@@ -119,7 +119,7 @@ def _work(motion: Motion, state: Solved, body: Element, predicate: str, symbol: 
     sense *= -1 if predicate == "energy_lost" else 1
     parts = {(f.name,): sense * part for f in forces if (part := laws.pulls[f].get(motion.lead))}
     total = sum(part * _value(state, force) for force, part in parts.items())
-    formula = " + ".join(f"({part:.4g})·{{}}" for part in parts.values()) or "0"
+    formula = written({(f"{{{n}}}",): round(part, 12) for n, part in enumerate(parts.values())}, {})
     return Answer(total * distance + 0.0, f"({formula})·{distance:.4g}", [*parts], assumptions)
 
 
