@@ -34,6 +34,7 @@ _PROSE = re.compile(r"[A-Za-z]{5}|.*[aeiouy]|[AIOU]")
 _LONG_WORD = re.compile(
     r"[A-Za-z][a-z]{4}|(?:the|and|not|all|for|in|or|SI|see|with|zero|none|half|both|same)\b", re.IGNORECASE
 )
+_WORD_END = re.compile("|".join((*AXES, r"\W")))
 _SIGN = re.compile(r" ?([-+]) ?")
 _TIMES = re.compile(r" ?([*·×/]) ?")
 _BRACKETS = {"(": ")", "[": "]"}
@@ -192,7 +193,7 @@ class _Parser:
         start = self.place + self.text.startswith(" ", self.place)
         is_bracketed = self.text.startswith(" (", self.place)
         unit = read_unit(self.text, start + is_bracketed) if self.units else None
-        if not unit or re.split(r"\W", self.text[start + is_bracketed :])[0] in {*self.variables, "in"}:
+        if not unit or _WORD_END.split(self.text[start + is_bracketed :])[0] in {*self.variables, "in"}:
             return None
         if is_bracketed and not self.text.startswith(")", unit.end):
             return None

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from nutsbolts.physics.text.formulas import evaluate, parse_formula, read_formula, symbols_in
+from nutsbolts.physics.text.formulas import AXES, evaluate, parse_formula, read_formula, symbols_in
 from nutsbolts.physics.text.plain import plain_text
 
 m, g, h, v, t, θ, μ = 2.0, 9.8, 5.0, 3.0, 0.7, 0.4, 0.3
@@ -75,6 +75,14 @@ def test_a_formula_has_its_conventional_value(text, value):
 def test_a_formula_in_prose_ends_with_its_unit(text, rest, value):
     formula, end = read_formula(text, 0, units=True)
     assert (text[end:], evaluate(formula, {"t": 2})) == (rest, pytest.approx(value))
+
+
+@pytest.mark.parametrize("axis", AXES)
+@pytest.mark.parametrize("letter", "tdyughLxs")
+@pytest.mark.parametrize("form", ["7{}{}", "7{}{}m", "7 {}{} m", "7{} {}"])
+def test_a_variable_before_a_unit_vector_is_no_unit(form, letter, axis):
+    formula, _ = read_formula(form.format(letter, axis), 0, ["s"], units=True)
+    assert evaluate(formula, {letter: 2, axis: 3}) == pytest.approx(42)
 
 
 def test_known_names_are_kept_whole():

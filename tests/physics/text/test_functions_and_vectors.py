@@ -65,7 +65,7 @@ def test_the_words_of_the_part_outweigh_a_wrong_reading():
     [
         ("A force F = kx^2 acts. How much work does it do from x = 0 to x = L?", "L**3*k/3"),
         ("A bead of mass m has position x = bt^3. Find the net force as a function of time.", "6*b*m*t"),
-        ("Two atoms have energy U(r) = a/r^2 - b/r. Find the equilibrium separation.", "2*a/b"),
+        ("A magnet toy stores U(r) = c/r^3 - b/r^2. Find the equilibrium separation.", "3*c/(2*b)"),
     ],
 )
 def test_symbols_give_an_expression(text, expression):

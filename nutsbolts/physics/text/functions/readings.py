@@ -42,6 +42,8 @@ _IS_ZERO = re.compile(r"(?: [\w']+){0,7}? (?:zero|vanish)")
 _EXTREME = re.compile(
     r"\b(?:(?P<most>maximum|greatest|largest|highest|farthest|furthest)|minimum|least|lowest)\b"
 )
+_BODY_LETTER = re.compile(r"\bAn? (?:(?!of |mass |radius |speed |velocity |distance )[a-z]+ ){1,3}([A-Z])\b")
+"""The `S` of `A sled S` is a name, and so `the speed of S` states no speed."""
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _NTH_SECOND = re.compile(rf"\b({'|'.join(_ORDINALS)}) second\b")
 
@@ -112,6 +114,8 @@ def _amount(prose: str, mention: Mention) -> Reading | None:
     lead, amount = before(prose, mention.start, _REACH).rpartition(". ")[2], mention.amount
     nouns = [noun.lastgroup or "" for noun in NOUN.finditer(lead)]
     if not isinstance(amount, Quantity):
+        if amount.name in _BODY_LETTER.findall(prose, 0, mention.start):
+            return None
         noun = re.search(r"\b(mass|radius|speed|velocity|distance)(?: of)? $", lead)
         name = noun and {"speed": "velocity", "distance": "position"}.get(noun[1], noun[1])
         value = (amount.times * sympy.Symbol(amount.name, positive=True),)

@@ -68,7 +68,7 @@ def vector(formula: Formula, values: Mapping[str, Expression]) -> Vector:
 def stated_unit(plain: str, name: str, letter: str) -> float:
     """The size of the unit in `x is in centimetres`, `t minutes` or `x (in cm)`; 1 if there is none."""
     subject = "|".join(filter(None, (letter, NOUNS.get(name, name))))
-    leads = rf"\b(?:{subject})(?: and \w)?,? \(?(?:is |are )?in |(?:measured|given|expressed) in |… ?\(in "
+    leads = rf"\b(?:{subject})(?: and \w)?,? \(?(?:is |are )?in |(?i:measured|given|expressed) in |… ?\(in "
     for lead in re.finditer(leads + (f"|(?<= ){letter} (?!in )" if letter else ""), plain):
         unit = read_unit(plain, lead.end())
         if unit and dimension(unit.spelling) == dimension(NOTATION[name][1]):

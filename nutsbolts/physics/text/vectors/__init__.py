@@ -19,7 +19,7 @@ from nutsbolts.physics.text.vectors.roles import posed
 
 _SIGNS = "î|ĵ|\u0302|orth|outh|bearing|axis|direction|i +|i -|i+|i-|>|°E|°W|° E|° W"
 _ROUNDING = 1e-12
-_UNREAD = re.compile(r"[îĵ]|k\u0302")
+_UNREAD = re.compile(r"[îĵ]|k\u0302|(?<=\b[a-z])i ?[-+] ?[\d.]{0,9}[a-z]?j\b")
 _AXES_BY_NAME = re.compile(
     r"(?:[îĵ]|k\u0302)(?:,? and|,| form| direction| is| are| points| notation)"
     r"|(?:and|vectors?) (?:[îĵ]|k\u0302)"
