@@ -1,18 +1,21 @@
 """The candidates of the last stage."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from nutsbolts.physics.answering.readings import Claim, Reading
 from nutsbolts.physics.language.statements import Quantity, Statement
 from nutsbolts.physics.language.units import dimension
-from nutsbolts.physics.mechanics.solution import Solution
+from nutsbolts.physics.mechanics.display import number
+from nutsbolts.physics.mechanics.solution import Solution, Step
 from nutsbolts.physics.text.choices import option_with_value
-from nutsbolts.physics.text.passage import Passage
+from nutsbolts.physics.text.passage import Passage, Question
 
 SPECIALISED = "specialised"
 _SAME = 0.004
+_MAGNITUDE = re.compile(r"\b(?:magnitudes?|size)\b|\bhow (?:large|big)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,19 @@ def worked_answer(passage: Passage, reading: Reading, solution: Solution, method
         }
         claims = tuple(claim for meaning in used for claim in meaning.claims)
         yield Answer(solution, choice or "", reading.statements, claims, tuple(evidence.items()))
+
+
+def as_asked(passage: Passage, question: Question, answer: Answer) -> Answer:
+    """Without its minus sign, if the question asks for a magnitude and no direction."""
+    worked, found = answer.solution, answer.solution.quantity
+    words = passage.plain[slice(*passage.lead_in(question))] + passage.plain[question.start : question.end]
+    if not found or found.value >= 0 or worked.expression or "direction" in words:
+        return answer
+    if not _MAGNITUDE.search(words):
+        return answer
+    size = replace(found, value=-found.value)
+    step = Step("Its magnitude", "", "", f"{number(size.value)} {size.unit}".replace("*", "·").rstrip())
+    return replace(answer, solution=replace(worked, quantity=size, steps=(*worked.steps, step)))
 
 
 def same_answer(one: Answer, other: Answer) -> bool:

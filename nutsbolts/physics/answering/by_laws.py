@@ -4,6 +4,7 @@ import math
 from contextlib import suppress
 
 from nutsbolts.physics.answering.answer import Answer
+from nutsbolts.physics.answering.contradictions import presumes_too_much
 from nutsbolts.physics.answering.readings import Beliefs
 from nutsbolts.physics.answering.solved_readings import MOST_READINGS, Extra, Solved, solved_readings
 from nutsbolts.physics.language.statements import Symbol
@@ -38,6 +39,8 @@ def by_laws(
     for rank, key in enumerate(sorted(weights, key=lambda key: -weights[key])):
         best, choice = max(rivals[key], key=lambda solved: solved.weight), key[0]
         if len(answers) == _MOST_ANSWERS or (beliefs.passage.choices and not choice):
+            continue
+        if presumes_too_much(beliefs.passage, best.derivation):
             continue
         costs = [solved.reading.cost for solved in rivals[key]]
         evidence = _evidence(best) | {

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from nutsbolts.physics.answering import item_files
-from nutsbolts.physics.answering.answer import Answer, merged, same_answer
+from nutsbolts.physics.answering.answer import Answer, as_asked, merged, same_answer
 from nutsbolts.physics.answering.by_figure import by_arrangement, with_figure
 from nutsbolts.physics.answering.by_formulas import by_formulas
 from nutsbolts.physics.answering.by_laws import by_laws
+from nutsbolts.physics.answering.contradictions import corrected
 from nutsbolts.physics.answering.decisions import given_answers, parse_of
 from nutsbolts.physics.answering.evidence import answer_features, physical, specialist
 from nutsbolts.physics.answering.exercise import Exercise
@@ -114,8 +115,12 @@ def _propose(
     claims = {
         claim: stage.support(claim) for stage in (role, ask, fact, state, owner, law) for claim in stage
     }
-    beliefs = Beliefs(exercise, claims, cast.support(SEVERAL[0]))
-    found = {a: vote for q in exercise.questions for a, vote in route(exercise, beliefs, q).items()}
+    beliefs = Beliefs(exercise, corrected(exercise, claims), cast.support(SEVERAL[0]))
+    found = {
+        as_asked(exercise, question, answer): vote
+        for question in exercise.questions
+        for answer, vote in route(exercise, beliefs, question).items()
+    }
     return found or None
 
 

@@ -13,6 +13,8 @@ SAME = 1e-6
 """Two values that differ by less than this share are one."""
 
 _MAY_CANCEL = ("mass",), ("mass", "radius"), ("radius",), ("time",), ("length",), ("area",)
+_UNSIGNED = "mass", "load_mass", "density", "radius", "diameter", "kinetic_coefficient", "static_coefficient"
+"""No choice of axis makes these negative."""
 _STAND_INS = 1.37, 2.91
 _EXTREMES = 2.91e-30, 2.91e30
 """What cancels must do so at any size, or a ton beside an atom would seem not to matter."""
@@ -90,6 +92,8 @@ def derive(
     thorough: bool = True,
 ) -> Derivation | None:
     """`mentioned` are the facts, and what else is asked for. Only a `thorough` search tries numeric roots."""
+    if any(value < 0 and slot.name in _UNSIGNED for slot, value in givens.items()):
+        return None
     mask, target = network.mask([*givens, *mentioned], wanted), network.index(wanted)
     best = None
     for found in _attempts(network, signed(network, givens, mask), mask, target, thorough):

@@ -18,6 +18,14 @@ _SUREST = 0.99
 """No confidence is rounded up to certainty."""
 _UNIT_SIGNS = {"degree": "°", "percent": "%", "g_0": " g"}
 _UNNAMED_BODY = "body"
+_FACT_WORDS = {
+    "atwood": "two bodies hang from a rope over a pulley",
+    "perpendicular": "the two bodies move at right angles",
+    "sticks": "the two bodies move on as one",
+    "elastic": "the collision is elastic",
+    "to_rest": "comes to rest",
+}
+"""For the facts whose names don't explain them."""
 _ACTS_ON_ITS_BODY = re.compile(r"(?:force|work|torque|impulse|resistance)$")
 
 
@@ -106,7 +114,8 @@ def _in_words(result: Result, statement: Statement) -> str:
         return f"{subject(statement)} {sign} {_amount(statement.amount)}"
     if statement.predicate not in FACTS:
         return str(statement)
-    fact = " ".join(map(str, (statement.predicate, *statement.arguments[1:])))
+    name = _FACT_WORDS.get(statement.predicate, statement.predicate)
+    fact = " ".join(map(str, (name, *statement.arguments[1:])))
     return (fact if statement.body == _UNNAMED_BODY else f"{statement.body}: {fact}").replace("_", " ")
 
 
