@@ -15,6 +15,7 @@ from nutsbolts.datasets import parsed_cases
 from nutsbolts.datasets.corpus import read_corpus
 from nutsbolts.flows import physics as physics_flows
 from nutsbolts.flows.physics import physics_flow
+from nutsbolts.physics import solve_statements
 from nutsbolts.physics.answering.pipeline import problem_pipeline
 from nutsbolts.solver.pipeline.fingerprint import stage_fingerprints
 from nutsbolts.tasks.problems import ingest_figures, write_items
@@ -196,4 +197,5 @@ def test_the_problem_pipelines_cache_keys_are_the_same_in_another_process():
         "print(stage_fingerprints(problem_pipeline())['answer'])"
     )
     said = subprocess.check_output([sys.executable, "-c", script], text=True)
+    solve_statements(["mass(cart, 2 kg)", "weight(cart, ?)"])
     assert said.strip() == stage_fingerprints(problem_pipeline())["answer"]

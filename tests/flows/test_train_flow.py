@@ -21,7 +21,7 @@ def test_the_command_offers_every_trainer():
 
 def test_networks_get_the_train_figures_and_are_logged(tmp_path, workspace, logged, monkeypatch, capsys):
     (data := tmp_path / "data").mkdir()
-    shades = {"labelled": 1, "bare": 2, "parsed": 3, "broken": 4, "dev": 5}
+    shades = {"labelled": 201, "bare": 202, "parsed": 203, "broken": 204, "dev": 205}
     for name, shade in shades.items():
         Image.new("L", (40, 30), shade).save(data / f"{name}.png")
     Image.new("L", (40, 30), shades["dev"]).save(data / "copy.tiff")

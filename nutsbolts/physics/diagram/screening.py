@@ -13,6 +13,8 @@ _PAPER_TONES = 20
 _LEAST_PAPER = 0.5
 _SURE = 0.8
 _PAGE_OF_TEXT = 12
+_FEWEST_LETTERS = 5
+_LONGEST_LETTER = 3  # times the usual height
 
 
 def why_not_parse(figure: Figure) -> str | None:
@@ -32,13 +34,19 @@ def why_no_diagram(figure: Figure, prediction: Prediction) -> str | None:
         return None
     if _paper_share(figure) < _LEAST_PAPER:
         return "the image has no plain background and no labelled element, like a photograph"
-    if len(prediction["text"]) >= _PAGE_OF_TEXT:
+    if len(prediction["text"]) >= _PAGE_OF_TEXT or _is_lettering(figure):
         return "the image holds only text"
     if not (prediction["object"] or prediction["high_level"]):
         return "no body, arrow or other element of a mechanics diagram was found"
     if len(prediction["object"]) == 1 and not (prediction["high_level"] or prediction["text"]):
         return "only one unlabelled shape was found"
     return None
+
+
+def _is_lettering(figure: Figure) -> bool:
+    """Whether all its ink is in many small pieces, as a headline's is."""
+    sizes = cv2.connectedComponentsWithStats(np.asarray(figure.ink, np.uint8))[2][1:, 2:4]
+    return len(sizes) >= _FEWEST_LETTERS and bool(sizes.max() <= _LONGEST_LETTER * np.median(sizes[:, 1]))
 
 
 def _paper_share(figure: Figure) -> float:

@@ -44,6 +44,10 @@ class Equation:
         self.variables += idle
         self._solvers: dict[int, Callable[..., Any]] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the solvers made so far, which would change a pipeline's cache keys."""
+        return vars(self) | {"_solvers": {}}
+
     def isolated(self, index: int) -> str | None:
         """A variable in terms of the others, by principal roots. None unless it occurs once, or linearly."""
         name = f"x{index}"

@@ -76,7 +76,8 @@ def headline(words):
         (load_sample_image("china.jpg"), "photograph"),
         (load_sample_image("flower.jpg"), "photograph"),
         (NOISE[:3], "under 24 pixels"),
-        (headline("Hello world"), "was found"),
+        (headline("Hello world"), "only text"),
+        (headline("Chapter 4"), "only text"),
     ],
 )
 def test_an_image_with_no_diagram_gives_an_empty_parse_and_says_why(parser, image, reason):

@@ -27,7 +27,8 @@ _LISTED = re.compile(r",? (?:and|or|to) |, ?|-| ?× ?| by | x ")
 _SUBDIVISIONS = {("h", "min"), ("h", "s"), ("min", "s"), ("ft", "inch"), ("day", "h"), ("year", "day")}
 _THEN = re.compile(r",? (?:and )?")
 _ACCELERATION = re.compile(
-    r"(?:ac|de)celerat|g-force|gravity of|\bpull(?:s|ing)? \d|experienc|withstand|\bbrak(?:e|ing)|\bslow", re.I
+    r"(?:ac|de)celerat|g-force|gravity of|\bpull(?:s|ing)? \d|experienc|withstand|\bbrak(?:e|ing)|\bslow",
+    re.I,
 )
 _MASS = re.compile(r"\bmass(?: \w+){0,2} $")
 _LABEL = re.compile(
