@@ -1,5 +1,7 @@
 """The `nutsbolts` command. Each command imports what it needs as it runs, so that `--help` is fast."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -18,6 +20,7 @@ from nutsbolts.cli.ui import ui
 
 TRACEBACK_VARIABLE = "NUTSBOLTS_TRACEBACK"
 _FAILED, _INTERRUPTED = 1, 130
+_COLLECT_EVERY = 200_000  # objects
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for _command in (run, solve, parse, describe, fetch, train, ui):
@@ -46,6 +49,9 @@ def _options(
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit code. An ordinary mistake is told in one line."""
+    # Searching the libraries' objects for cycles, as they load and again at exit, would take over a second.
+    gc.set_threshold(_COLLECT_EVERY)
+    atexit.register(gc.freeze)
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: _say("Warning", message)

@@ -2,7 +2,7 @@
 
 import math
 from functools import cache
-from importlib.resources import files
+from importlib.metadata import distribution
 
 import numpy as np
 from numpy.typing import NDArray
@@ -80,4 +80,6 @@ def _caption(pen: ImageDraw.ImageDraw, at: Point, words: str, colour: str) -> No
 
 @cache
 def _font() -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(str(files("matplotlib") / "mpl-data/fonts/ttf/DejaVuSans.ttf"), 13)
+    """matplotlib's, without importing it."""
+    path = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans.ttf")
+    return ImageFont.truetype(str(path), 13)
