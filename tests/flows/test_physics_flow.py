@@ -196,6 +196,7 @@ def test_the_problem_pipelines_cache_keys_are_the_same_in_another_process():
         "from nutsbolts.solver.pipeline.fingerprint import stage_fingerprints;"
         "print(stage_fingerprints(problem_pipeline())['answer'])"
     )
-    said = subprocess.check_output([sys.executable, "-c", script], text=True)
+    same_package = f"import sys; sys.path[:] = {sys.path!r};"  # A checkout has two paths to it.
+    said = subprocess.check_output([sys.executable, "-c", same_package + script], text=True)
     solve_statements(["mass(cart, 2 kg)", "weight(cart, ?)"])
     assert said.strip() == stage_fingerprints(problem_pipeline())["answer"]
