@@ -1,4 +1,4 @@
-"""Arrangements whose answers are worked out by hand, with g = 9.8 m/s²."""
+"""Arrangements whose answers are worked out in closed form, with g = 9.8 m/s²."""
 
 import re
 from math import cos, hypot, radians, sin, tan

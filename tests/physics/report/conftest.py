@@ -1,4 +1,4 @@
-"""Results built by hand, so that these tests don't depend on a fitted model."""
+"""Results built directly, so that these tests don't depend on a fitted model."""
 
 from dataclasses import replace
 from pathlib import Path
