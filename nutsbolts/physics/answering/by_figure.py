@@ -59,6 +59,8 @@ def by_arrangement(exercise: Exercise, beliefs: Beliefs, question: Question) -> 
 
 def for_question(exercise: Exercise, statements: Sequence[Statement], asked: Statement) -> list[Reconciled]:
     """Each figure, aligned with the statements that are in force where `asked` is."""
+    if not exercise.diagrams:
+        return []
     bodies = list(dict.fromkeys(said.body for said in statements))
     plain = [said for said in statements if said.predicate not in ("scaled", "factor")]
     held = [said for said in in_force(plain, bodies).values() if not isinstance(said.amount, Unknown)]

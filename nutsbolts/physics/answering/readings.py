@@ -24,9 +24,9 @@ _LEAST = 1e-3
 _PATIENCE = 4
 _BORROWED = 0.05  # The odds that a part needs an amount from a later one.
 _TRAILING = 0.5  # The same, for an amount that comes after the last question.
-IDLE = 0.08
+_IDLE = 0.08
 """The odds that an amount which matters is not needed for the answer to its own part."""
-IDLE_ELSEWHERE = 0.5
+_IDLE_ELSEWHERE = 0.5
 """The same, for an amount that other parts may need."""
 
 
@@ -75,12 +75,6 @@ class Beliefs:
         """With its likeliest state and owner."""
         return max(self._meanings(claim, self.several > 0.5), key=lambda meaning: meaning.probability)
 
-    def _idle_odds(self, mention: Mention, question: Question) -> float:
-        """How likely it is that the answer to this question doesn't need the mention, though it matters."""
-        if mention.start >= self.passage.part(question.part).end:
-            return 1.0
-        return IDLE if self.passage.part_at(mention.start).letter == question.part else IDLE_ELSEWHERE
-
     def matters(self, mention: Mention, measure: str | None = None) -> float:
         """The probability that what starts there is this measure, or any."""
         return sum(self.claims[r] for r in self._roles.get(mention.start, ()) if measure in (None, r.measure))
@@ -123,7 +117,8 @@ class Beliefs:
             odds = _TRAILING if mention.start >= self.passage.questions[-1].end else _BORROWED
             early = (replace(m, statement=m.statement and replace(m.statement, part="")) for m in meanings)
             return [Meaning(None, (), 1.0), *(replace(m, probability=odds * m.probability) for m in early)]
-        unnamed = self._idle_odds(mention, question) * self.matters(mention, OTHER)
+        is_own = self.passage.part_at(mention.start).letter == question.part
+        unnamed = (_IDLE if is_own else _IDLE_ELSEWHERE) * self.matters(mention, OTHER)
         return [Meaning(None, (), max(1 - self.matters(mention) + unnamed, _LEAST)), *meanings]
 
     def _meanings(self, claim: Role | Ask | Implied, several: bool) -> Iterator[Meaning]:

@@ -97,8 +97,6 @@ def derive(
     mask, target = network.mask([*givens, *mentioned], wanted), network.index(wanted)
     best = None
     for found in _attempts(network, signed(network, givens, mask), mask, target, thorough):
-        if found.value == 0 and any(link.instance.law.assumed for link in found.chain):
-            continue  # Nothing but the defaults speaks for it.
         if not found.supposed:
             return found
         best = best or found

@@ -52,13 +52,13 @@ def matters(passage: Passage, mention: Mention, held_out: bool = False) -> float
 
 
 def roles(passage: Passage, quantity: Iterable[Mention], held_out: bool = False) -> dict[Role, float]:
-    tagged, likeliest = _roles(passage, held_out), _best(_roles(passage, held_out))
+    tagged = _roles(passage, held_out)
     return {
         Role(mention, tag[0], RELATIVE in tag): probability
         for mention in quantity
         for tag, probability in _likely(
             tagged.get(mention)
-            or _tag("role", passage, contexts.role_context(passage, mention, likeliest), held_out)
+            or _tag("role", passage, contexts.role_context(passage, mention, _best(tagged)), held_out)
         )
     }
 
