@@ -20,8 +20,8 @@ from nutsbolts.physics.notation import read_notation
 from nutsbolts.physics.scene import BODIES, Element, Literal, Scene
 from nutsbolts.solver.psl.grounding import ground
 from nutsbolts.solver.psl.inference import solve_map
-from nutsbolts.solver.psl.parser import parse_rules
-from nutsbolts.solver.psl.rules import Rule
+from nutsbolts.solver.psl.language.parser import parse_rules
+from nutsbolts.solver.psl.language.rules import Rule
 
 ACCEPTED = 0.55
 """Above a half, so that neither of two equal rivals is taken."""

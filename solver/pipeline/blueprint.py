@@ -8,8 +8,8 @@ from typing import Any, Self
 
 from nutsbolts.solver.pipeline.approximator import Approximator, Function
 from nutsbolts.solver.pipeline.stage import F, Key, Stage, Support
-from nutsbolts.solver.psl.parser import parse_rules
-from nutsbolts.solver.psl.rules import Constant, Rule
+from nutsbolts.solver.psl.language.parser import parse_rules
+from nutsbolts.solver.psl.language.rules import Constant, Rule
 
 KIND = "kind"
 DEFAULT_WEIGHT = 1.0

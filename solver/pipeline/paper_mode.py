@@ -26,11 +26,11 @@ from nutsbolts.solver.pipeline.mode import (
 )
 from nutsbolts.solver.pipeline.weights import Loss, WeightSpace
 from nutsbolts.solver.psl import grounding
-from nutsbolts.solver.psl.conditional import GRID, Conditionals
 from nutsbolts.solver.psl.factors import Floats, stacked
 from nutsbolts.solver.psl.inference import Solution, solve_map
-from nutsbolts.solver.psl.parser import parse_rules
-from nutsbolts.solver.psl.rules import Rule
+from nutsbolts.solver.psl.language.parser import parse_rules
+from nutsbolts.solver.psl.language.rules import Rule
+from nutsbolts.solver.psl.learning.conditional import GRID, Conditionals
 
 ROUNDS = 12
 _FIT_EVERY = 4

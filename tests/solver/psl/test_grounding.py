@@ -4,8 +4,8 @@ import pytest
 
 from nutsbolts.solver.psl.factors import Shape
 from nutsbolts.solver.psl.grounding import ground
-from nutsbolts.solver.psl.joins import pack
-from nutsbolts.solver.psl.parser import parse_rules
+from nutsbolts.solver.psl.grounding.joins import pack
+from nutsbolts.solver.psl.language.parser import parse_rules
 
 
 def table(*rows):

@@ -8,10 +8,17 @@ from itertools import product
 import pyarrow as pa
 import pytest
 
-from nutsbolts.solver.psl import joins
-from nutsbolts.solver.psl.grounding import ground
-from nutsbolts.solver.psl.parser import RuleError, parse_rules
-from nutsbolts.solver.psl.rules import Atom, Cardinality, Constant, LogicalRule, Number, asserted, variables
+from nutsbolts.solver.psl.grounding import ground, joins
+from nutsbolts.solver.psl.language.parser import RuleError, parse_rules
+from nutsbolts.solver.psl.language.rules import (
+    Atom,
+    Cardinality,
+    Constant,
+    LogicalRule,
+    Number,
+    asserted,
+    variables,
+)
 
 CONSTANTS = "abc"
 ARITY = {"P": 1, "Q": 2, "F": 1, "G": 2}

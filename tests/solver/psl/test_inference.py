@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from nutsbolts.solver.psl.conditional import GRID, Conditionals
-from nutsbolts.solver.psl.exact import solve_exactly
 from nutsbolts.solver.psl.factors import Factors, Shape, stacked, unary
 from nutsbolts.solver.psl.inference import solve_map
+from nutsbolts.solver.psl.inference.exact import solve_exactly
+from nutsbolts.solver.psl.learning.conditional import GRID, Conditionals
 from nutsbolts.solver.psl.rounding import HardRows
 
 RULES = 6

@@ -1,6 +1,6 @@
 import pytest
 
-from nutsbolts.solver.psl.parser import RuleError, parse_rules
+from nutsbolts.solver.psl.language.parser import RuleError, parse_rules
 
 SPELLINGS = {
     "1.5 : A(X) && ~B(X,Y) && C(Y) >> D(X) || D(Y) ^2": "1.5: A(X) & !B(X, Y) & C(Y) -> D(X) | D(Y) ^2",

@@ -7,7 +7,7 @@ import pytest
 
 from nutsbolts.solver.psl import tables
 from nutsbolts.solver.psl.grounding import ground
-from nutsbolts.solver.psl.parser import parse_rules
+from nutsbolts.solver.psl.language.parser import parse_rules
 from nutsbolts.solver.psl.tables import read_factors, write_factors
 
 

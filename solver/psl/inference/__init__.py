@@ -5,8 +5,8 @@ from typing import cast
 
 import numpy as np
 
-from nutsbolts.solver.psl.descent import Table, descend
 from nutsbolts.solver.psl.factors import Factors, Floats, Shape
+from nutsbolts.solver.psl.inference.descent import Table, descend
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nutsbolts.solver.psl.atoms import MISSING, Predicate
 from nutsbolts.solver.psl.factors import Floats, Ints
-from nutsbolts.solver.psl.joins import Mask, pack
+from nutsbolts.solver.psl.grounding.atoms import MISSING, Predicate
+from nutsbolts.solver.psl.grounding.joins import Mask, pack
 
 # Coefficients that cancel leave no more than this share of their size.
 ROUNDING = 1e-12

@@ -6,11 +6,11 @@ from itertools import chain, product
 
 import numpy as np
 
-from nutsbolts.solver.psl.atoms import ITEM, ROW, Atoms
-from nutsbolts.solver.psl.distances import DistanceBuilder, Distances
 from nutsbolts.solver.psl.factors import Floats, Ints
-from nutsbolts.solver.psl.joins import Bindings, join, match, union
-from nutsbolts.solver.psl.rules import (
+from nutsbolts.solver.psl.grounding.atoms import ITEM, ROW, Atoms
+from nutsbolts.solver.psl.grounding.distances import DistanceBuilder, Distances
+from nutsbolts.solver.psl.grounding.joins import Bindings, join, match, union
+from nutsbolts.solver.psl.language.rules import (
     ArithmeticRule,
     Atom,
     Cardinality,

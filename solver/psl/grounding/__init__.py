@@ -7,12 +7,12 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from nutsbolts.solver.psl.arithmetic import ground_arithmetic
-from nutsbolts.solver.psl.atoms import Atoms
-from nutsbolts.solver.psl.distances import Distances
 from nutsbolts.solver.psl.factors import Factors, Shape
-from nutsbolts.solver.psl.logical import ground_logical
-from nutsbolts.solver.psl.rules import ArithmeticRule, LogicalRule, Rule
+from nutsbolts.solver.psl.grounding.arithmetic import ground_arithmetic
+from nutsbolts.solver.psl.grounding.atoms import Atoms
+from nutsbolts.solver.psl.grounding.distances import Distances
+from nutsbolts.solver.psl.grounding.logical import ground_logical
+from nutsbolts.solver.psl.language.rules import ArithmeticRule, LogicalRule, Rule
 
 Scalar = TypeVar("Scalar", np.int64, np.float64)
 
@@ -24,7 +24,7 @@ def ground(rules: Sequence[Rule], atoms: Mapping[str, pa.Table], *, partitioned:
     With `partitioned` it starts with `item`, and no ground rule spans two items. Variables are numbered in
     the order of the tables, then of their target rows. Rows come rule by rule.
 
-    >>> from nutsbolts.solver.psl.parser import parse_rules
+    >>> from nutsbolts.solver.psl.language.parser import parse_rules
     >>> seen = pa.table({"id": ["a", "b"], "value": [0.75, 0.0]})
     >>> line = pa.table({"id": ["a", "b"], "value": [None, None]})
     >>> factors = ground(parse_rules("1: Seen(L) -> Line(L)"), {"Seen": seen, "Line": line})

@@ -9,7 +9,7 @@ from importlib.resources import files
 
 from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
-from nutsbolts.solver.psl.rules import (
+from nutsbolts.solver.psl.language.rules import (
     ArithmeticRule,
     Cardinality,
     Conjunction,
@@ -21,7 +21,14 @@ from nutsbolts.solver.psl.rules import (
     leaves,
     variables,
 )
-from nutsbolts.solver.psl.syntax import Mistake, Node, alternatives, children, expression, is_term_test
+from nutsbolts.solver.psl.language.syntax import (
+    Mistake,
+    Node,
+    alternatives,
+    children,
+    expression,
+    is_term_test,
+)
 
 COMPARATORS = {"<=": "<=", ">=": ">=", "=": "=", "==": "="}
 CLOSING_COMMENTS = re.compile(r"(^[ \t]*((#|//).*|/\*([^*]|\*(?!/))*\*/[ \t]*)\n)+\Z", re.MULTILINE)
@@ -63,7 +70,7 @@ def parse_rules(source: str, origin: str = "<rules>", *, default_weight: float |
 
 @cache
 def _grammar() -> Lark:
-    grammar = files("nutsbolts.solver.psl").joinpath("grammar.lark").read_text(encoding="utf-8")
+    grammar = files("nutsbolts.solver.psl.language").joinpath("grammar.lark").read_text(encoding="utf-8")
     return Lark(grammar, parser="lalr", propagate_positions=True)
 
 

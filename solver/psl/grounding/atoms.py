@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from nutsbolts.solver.psl.factors import Floats, Ints
-from nutsbolts.solver.psl.joins import Bindings, Mask, match, pack
-from nutsbolts.solver.psl.rules import Atom, Comparison, Constant, Literal, Rule, Term, Variable
+from nutsbolts.solver.psl.grounding.joins import Bindings, Mask, match, pack
+from nutsbolts.solver.psl.language.rules import Atom, Comparison, Constant, Literal, Rule, Term, Variable
 
 # Names of columns that no rule can spell. The first also sorts before any that one can.
 ITEM = "#item"

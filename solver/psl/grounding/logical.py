@@ -4,10 +4,10 @@ from itertools import product
 
 import numpy as np
 
-from nutsbolts.solver.psl.atoms import ITEM, MISSING, Atoms
-from nutsbolts.solver.psl.distances import DistanceBuilder, Distances
-from nutsbolts.solver.psl.joins import Bindings, Mask, join, union
-from nutsbolts.solver.psl.rules import Atom, Comparison, LogicalRule, asserted
+from nutsbolts.solver.psl.grounding.atoms import ITEM, MISSING, Atoms
+from nutsbolts.solver.psl.grounding.distances import DistanceBuilder, Distances
+from nutsbolts.solver.psl.grounding.joins import Bindings, Mask, join, union
+from nutsbolts.solver.psl.language.rules import Atom, Comparison, LogicalRule, asserted
 
 
 def ground_logical(rule: LogicalRule, atoms: Atoms) -> Distances:

@@ -8,7 +8,7 @@ from typing import Any
 
 from lark import Tree
 
-from nutsbolts.solver.psl.rules import (
+from nutsbolts.solver.psl.language.rules import (
     Atom,
     Cardinality,
     Comparison,

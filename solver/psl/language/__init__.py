@@ -1,0 +1,1 @@
+"""The rule language: its grammar, its trees and its parser."""

@@ -1,0 +1,1 @@
+"""Learning the weights of rules from true values."""
