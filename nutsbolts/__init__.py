@@ -1,7 +1,7 @@
 """Learn one joint pipeline from imperfect tools, rules and few labels.
 
-The names in `__all__`, and those of `nutsbolts.physics`, are the public interface. Each is imported on
-first use, so that the command line starts fast.
+The names in `__all__`, and those of `nutsbolts.physics` and `nutsbolts.psl`, are the public interface. Each
+is imported on first use, so that the command line starts fast.
 """
 
 from importlib import import_module

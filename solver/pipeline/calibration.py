@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from nutsbolts.solver.pipeline.graph import Graph
 from nutsbolts.solver.pipeline.knowledge import Source
-from nutsbolts.solver.psl.factors import Floats
+from nutsbolts.solver.psl.compiled import Floats
 from nutsbolts.solver.psl.inference import Solution
 
 _UNFITTED = (0.0, 0.0, 1.0, 0.0)

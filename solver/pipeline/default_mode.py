@@ -27,7 +27,8 @@ from nutsbolts.solver.pipeline.mode import (
 )
 from nutsbolts.solver.pipeline.trust import Voices, implied_weights
 from nutsbolts.solver.pipeline.weights import WeightSpace
-from nutsbolts.solver.psl.factors import Floats, Shape, stacked, unary
+from nutsbolts.solver.psl.compiled import Floats
+from nutsbolts.solver.psl.factors import Shape, stacked, unary
 from nutsbolts.solver.psl.inference import Solution, solve_map
 
 ROUNDS = 24

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from nutsbolts.solver.psl.factors import Floats
+from nutsbolts.solver.psl.compiled import Floats
 
 _BOOSTING = {
     "max_iter": 120,

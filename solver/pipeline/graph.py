@@ -10,7 +10,8 @@ import pandas as pd
 
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.knowledge import Source, Weight
-from nutsbolts.solver.psl.factors import Factors, Floats, Ints
+from nutsbolts.solver.psl.compiled import Floats, Ints
+from nutsbolts.solver.psl.factors import Factors
 from nutsbolts.solver.psl.tables import read_factors, write_factors
 
 Group = tuple[str, str]

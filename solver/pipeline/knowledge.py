@@ -10,7 +10,8 @@ import pyarrow as pa
 
 from nutsbolts.solver.pipeline.blueprint import KIND, Blueprint, predicate
 from nutsbolts.solver.pipeline.stage import Key
-from nutsbolts.solver.psl.factors import Factors, Ints, Shape, stacked
+from nutsbolts.solver.psl.compiled import Ints
+from nutsbolts.solver.psl.factors import Factors, Shape, stacked
 from nutsbolts.solver.psl.grounding import ground
 
 

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import maximum_bipartite_matching
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.polling import Polls
 from nutsbolts.solver.pipeline.stage import Stage
-from nutsbolts.solver.psl.factors import Floats
+from nutsbolts.solver.psl.compiled import Floats
 from nutsbolts.solver.psl.rounding import HardRows, best_binary
 
 _DENIAL = 1e3  # The cost of making true a candidate that the labels call false.

@@ -10,7 +10,7 @@ from nutsbolts.solver.pipeline.approximator import Role
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.evidence import Evidence
 from nutsbolts.solver.pipeline.forest import Forest, averaged, boost
-from nutsbolts.solver.psl.factors import Floats
+from nutsbolts.solver.psl.compiled import Floats
 
 FOLDS = 5
 FEWEST_EXAMPLES = 10

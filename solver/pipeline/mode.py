@@ -11,7 +11,7 @@ from nutsbolts.solver.pipeline.evidence import Evidence
 from nutsbolts.solver.pipeline.graph import Graph, Group
 from nutsbolts.solver.pipeline.knowledge import Source, Weight
 from nutsbolts.solver.pipeline.trust import Tally
-from nutsbolts.solver.psl.factors import Floats
+from nutsbolts.solver.psl.compiled import Floats
 from nutsbolts.solver.psl.inference import Solution
 
 TOLERANCE = 1e-4

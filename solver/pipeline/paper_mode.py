@@ -26,7 +26,8 @@ from nutsbolts.solver.pipeline.mode import (
 )
 from nutsbolts.solver.pipeline.weights import Loss, WeightSpace
 from nutsbolts.solver.psl import grounding
-from nutsbolts.solver.psl.factors import Floats, stacked
+from nutsbolts.solver.psl.compiled import Floats
+from nutsbolts.solver.psl.factors import stacked
 from nutsbolts.solver.psl.inference import Solution, solve_map
 from nutsbolts.solver.psl.language.parser import parse_rules
 from nutsbolts.solver.psl.language.rules import Rule

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from nutsbolts.solver.pipeline.graph import Graph
 from nutsbolts.solver.pipeline.knowledge import PRIOR, Source
 from nutsbolts.solver.pipeline.polling import Polls
-from nutsbolts.solver.psl.factors import Floats, Ints
+from nutsbolts.solver.psl.compiled import Floats, Ints
 from nutsbolts.solver.psl.inference import Solution
 
 _FAINTEST_PUSH = 0.005

@@ -11,7 +11,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from nutsbolts.solver.psl.factors import Floats
+from nutsbolts.solver.psl.compiled import Floats
 
 FEWEST_VOICES = 3
 """Agreement can't tell which of fewer approximators is right, so their votes are averaged."""

@@ -8,7 +8,7 @@ from scipy.optimize import Bounds, minimize
 
 from nutsbolts.solver.pipeline.graph import Graph
 from nutsbolts.solver.pipeline.knowledge import Source, Weight
-from nutsbolts.solver.psl.factors import Floats, Ints
+from nutsbolts.solver.psl.compiled import Floats, Ints
 
 Loss = Callable[[Floats], tuple[float, Floats]]
 """A shard's loss and its gradient, at the weights of that shard's rules."""

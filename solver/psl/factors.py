@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
+from nutsbolts.solver.psl.compiled import Floats, Ints, Mask, compiled
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
 class Shape(IntEnum):
@@ -20,6 +22,16 @@ class Shape(IntEnum):
     SQUARED = 1  # costs max(0, d)²
     AT_MOST = 2  # d ≤ 0 must hold
     EQUAL = 3  # d = 0 must hold
+
+
+class Rows(NamedTuple):
+    """The columns of a factor table that compiled loops read."""
+
+    shape: NDArray[np.int8]
+    constant: Floats
+    start: Ints
+    variable: Ints
+    coefficient: Floats
 
 
 @dataclass(frozen=True)
@@ -44,15 +56,22 @@ class Factors:
         return len(self.rule)
 
     @cached_property
-    def matrix(self) -> csr_array:
+    def rows(self) -> Rows:
+        # numba compiles anew for every mix of read-only and writable arrays, so it is given only the one.
+        return Rows(*(np.require(getattr(self, name), requirements=("C", "W")) for name in Rows._fields))
+
+    @cached_property
+    def matrix(self) -> "csr_array":
+        from scipy.sparse import csr_array
+
         return csr_array((self.coefficient, self.variable, self.start), shape=(len(self), self.variables))
 
     @property
-    def hard(self) -> NDArray[np.bool_]:
+    def hard(self) -> Mask:
         return self.shape >= Shape.AT_MOST
 
     def distances(self, values: Floats) -> Floats:
-        return np.asarray(self.matrix @ values + self.constant)
+        return _distances(self.rows, np.array(values, np.float64))
 
     def violations(self, values: Floats) -> Floats:
         """How far each hard row is broken; 0 for a weighted one."""
@@ -65,6 +84,24 @@ class Factors:
         cost = self.scale * np.where(self.shape == Shape.SQUARED, hinge * hinge, hinge)
         return np.bincount(self.rule, cost, rules).astype(np.float64)
 
+    def taken(self, rows: Ints) -> "Factors":
+        """Some of the rows."""
+        widths = self.start[rows + 1] - self.start[rows]
+        start = np.append(0, widths.cumsum())
+        entries = np.arange(start[-1]) + (self.start[rows] - start[:-1]).repeat(widths)
+        columns = (column[rows] for column in (self.rule, self.shape, self.scale, self.constant))
+        rule, shape, scale, constant = columns
+        return Factors(
+            self.variables,
+            rule,
+            shape,
+            scale,
+            constant,
+            start,
+            self.variable[entries],
+            self.coefficient[entries],
+        )
+
     def renumbered(self, variables: int, variable: Ints | None = None, rule: Ints | None = None) -> "Factors":
         """The same rows, with variable j called `variable[j]` and rule k called `rule[k]`."""
         return replace(
@@ -73,6 +110,16 @@ class Factors:
             variable=self.variable if variable is None else variable[self.variable],
             rule=self.rule if rule is None else rule[self.rule],
         )
+
+
+@compiled
+def _distances(rows: Rows, values: Floats) -> Floats:
+    _, constant, start, variable, coefficient = rows
+    found = constant.copy()
+    for i in range(len(found)):
+        for k in range(start[i], start[i + 1]):
+            found[i] += coefficient[k] * values[variable[k]]
+    return found
 
 
 def unary(

@@ -5,7 +5,8 @@ from numpy.typing import NDArray
 from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import csr_array
 
-from nutsbolts.solver.psl.factors import Factors, Floats, Ints, Shape
+from nutsbolts.solver.psl.compiled import Floats, Ints
+from nutsbolts.solver.psl.factors import Factors, Shape
 
 _SLACK = 1e-9
 

@@ -1,29 +1,60 @@
 """Ground rules on tables of atoms, giving a factor table."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeVar
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from nutsbolts.solver.psl.factors import Factors, Shape
-from nutsbolts.solver.psl.grounding.arithmetic import ground_arithmetic
+from nutsbolts.solver.psl.grounding.arithmetic import ArithmeticGrounder
 from nutsbolts.solver.psl.grounding.atoms import Atoms
+from nutsbolts.solver.psl.grounding.bindings import Bindings
+from nutsbolts.solver.psl.grounding.data import from_arrow
 from nutsbolts.solver.psl.grounding.distances import Distances
-from nutsbolts.solver.psl.grounding.logical import ground_logical
-from nutsbolts.solver.psl.language.rules import ArithmeticRule, LogicalRule, Rule
+from nutsbolts.solver.psl.grounding.limit import MAX_GROUND_RULES, TooLargeError, check_size
+from nutsbolts.solver.psl.grounding.logical import LogicalGrounder
+from nutsbolts.solver.psl.language.rules import ArithmeticRule, LogicalRule, Rule, substituted
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 Scalar = TypeVar("Scalar", np.int64, np.float64)
 
 
-def ground(rules: Sequence[Rule], atoms: Mapping[str, pa.Table], *, partitioned: bool = False) -> Factors:
-    """Ground each rule once; a repeat of an earlier rule gets no rows.
+class _Source(NamedTuple):
+    """The bindings behind the rows from number `first` on."""
+
+    first: int
+    bindings: Bindings
+
+
+@dataclass(frozen=True)
+class Grounding:
+    """A factor table that remembers where its rows came from."""
+
+    rules: Sequence[Rule]
+    atoms: Atoms
+    factors: Factors
+    _sources: Sequence[_Source]
+
+    def ground_rule(self, row: int) -> Rule:
+        """The rule behind a row, with its constants filled in."""
+        first, bindings = self._sources[bisect_right(self._sources, row, key=lambda each: each.first) - 1]
+        return substituted(self.rules[self.factors.rule[row]], self.atoms.spelling(bindings, row - first))
+
+
+def ground(rules: Sequence[Rule], atoms: Mapping[str, "pa.Table"], *, partitioned: bool = False) -> Factors:
+    """Ground rules on Arrow tables.
 
     A predicate's table has its arguments (strings or integers), then `value`, which is null for a target.
     With `partitioned` it starts with `item`, and no ground rule spans two items. Variables are numbered in
-    the order of the tables, then of their target rows. Rows come rule by rule.
+    the order of the tables, then of their target rows.
 
+    >>> import pyarrow as pa
     >>> from nutsbolts.solver.psl.language.parser import parse_rules
     >>> seen = pa.table({"id": ["a", "b"], "value": [0.75, 0.0]})
     >>> line = pa.table({"id": ["a", "b"], "value": [None, None]})
@@ -31,41 +62,88 @@ def ground(rules: Sequence[Rule], atoms: Mapping[str, pa.Table], *, partitioned:
     >>> factors.constant, factors.variable, factors.coefficient
     (array([0.75]), array([0]), array([-1.]))
     """
-    coded = Atoms(atoms, rules, partitioned=partitioned)
-    blocks: list[tuple[int, Shape, Distances]] = []
-    seen: set[Rule] = set()
-    for number, rule in enumerate(rules):
-        if rule in seen:
-            continue
-        seen.add(rule)
-        try:
-            blocks += [(number, shape, rows) for shape, rows in _ground_rule(rule, coded)]
-        except ValueError as error:
-            raise ValueError(f"in the rule `{rule}`: {error}") from error
-
-    sizes = np.array([len(rows.constant) for _, _, rows in blocks], np.int64)
-    lengths = _concatenated((rows.length for _, _, rows in blocks), np.int64)
-    return Factors(
-        variables=coded.variables,
-        rule=np.array([number for number, _, _ in blocks], np.int64).repeat(sizes),
-        shape=np.array([shape for _, shape, _ in blocks], np.int8).repeat(sizes),
-        scale=np.ones(len(lengths)),
-        constant=_concatenated((rows.constant for _, _, rows in blocks), np.float64),
-        start=np.append(0, np.cumsum(lengths)),
-        variable=_concatenated((rows.variable for _, _, rows in blocks), np.int64),
-        coefficient=_concatenated((rows.coefficient for _, _, rows in blocks), np.float64),
-    )
+    for name, table in atoms.items():
+        if partitioned and table.column_names[0] != "item":
+            raise ValueError(f"the first column of {name} must be 'item'")
+    data = {name: [from_arrow(name, table)] for name, table in atoms.items()}
+    return Plan(rules, Atoms(data, rules, partitioned=partitioned)).ground().factors
 
 
-def _ground_rule(rule: Rule, atoms: Atoms) -> list[tuple[Shape, Distances]]:
-    shape = Shape.AT_MOST if rule.weight is None else Shape.SQUARED if rule.squared else Shape.LINEAR
+class Plan:
+    """Rules, ready to be ground. `estimates` says how many rows each will give: none, for a repeat."""
+
+    def __init__(self, rules: Sequence[Rule], atoms: Atoms) -> None:
+        self._rules, self._atoms = rules, atoms
+        self._grounders: dict[int, LogicalGrounder | ArithmeticGrounder] = {}
+        self.estimates = [0] * len(rules)
+        for rule in dict.fromkeys(rules):
+            number = rules.index(rule)
+            with _blaming(rule):
+                grounder = self._grounders[number] = _grounder(rule, atoms)
+                self.estimates[number] = round(grounder.estimate * (1 + _is_two_sided(rule)))
+
+    def ground(self, limit: int = MAX_GROUND_RULES) -> Grounding:
+        """Rows come rule by rule. Raises TooLargeError if the estimate, or then the count, passes `limit`."""
+        if sum(self.estimates) > limit:
+            with _blaming(self._rules[int(np.argmax(self.estimates))]):
+                check_size(sum(self.estimates), limit, "with the other rules', the number of ground rules")
+        numbers, blocks, sources, count = [], [], [], 0
+        for number, grounder in self._grounders.items():
+            rule = self._rules[number]
+            with _blaming(rule):
+                for found in grounder.ground(limit):
+                    for rows in (found, -found) if _is_two_sided(rule) else (found,):
+                        numbers.append(number)
+                        blocks.append(rows)
+                        sources.append(_Source(count, rows.bindings))
+                        count += len(rows)
+                    check_size(count, limit, "the number of ground rules so far")
+        return Grounding(self._rules, self._atoms, self._table(numbers, blocks), sources)
+
+    def _table(self, numbers: Sequence[int], blocks: Sequence[Distances]) -> Factors:
+        sizes = np.array([len(rows) for rows in blocks], np.int64)
+        return Factors(
+            variables=self._atoms.variables,
+            rule=np.array(numbers, np.int64).repeat(sizes),
+            shape=np.array([_shape(self._rules[number]) for number in numbers], np.int8).repeat(sizes),
+            scale=np.ones(sizes.sum()),
+            constant=_concatenated((rows.constant for rows in blocks), np.float64),
+            start=_concatenated(
+                [np.zeros(1, np.int64), *(rows.length for rows in blocks)], np.int64
+            ).cumsum(),
+            variable=_concatenated((rows.variable for rows in blocks), np.int64),
+            coefficient=_concatenated((rows.coefficient for rows in blocks), np.float64),
+        )
+
+
+def _grounder(rule: Rule, atoms: Atoms) -> LogicalGrounder | ArithmeticGrounder:
     if isinstance(rule, LogicalRule):
-        return [(shape, ground_logical(rule, atoms))]
+        return LogicalGrounder(rule, atoms)
     assert isinstance(rule, ArithmeticRule)
-    distances = ground_arithmetic(rule, atoms)
-    if rule.comparator != "=":
-        return [(shape, distances)]
-    return [(Shape.EQUAL, distances)] if rule.weight is None else [(shape, distances), (shape, -distances)]
+    return ArithmeticGrounder(rule, atoms)
+
+
+def _is_equation(rule: Rule) -> bool:
+    return isinstance(rule, ArithmeticRule) and rule.comparator == "="
+
+
+def _is_two_sided(rule: Rule) -> bool:
+    return _is_equation(rule) and rule.weight is not None
+
+
+def _shape(rule: Rule) -> Shape:
+    if rule.weight is None:
+        return Shape.EQUAL if _is_equation(rule) else Shape.AT_MOST
+    return Shape.SQUARED if rule.squared else Shape.LINEAR
+
+
+@contextmanager
+def _blaming(rule: Rule) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        kind = TooLargeError if isinstance(error, TooLargeError) else ValueError
+        raise kind(f"in the rule `{rule}`: {error}") from error
 
 
 def _concatenated(parts: Iterable[NDArray[Scalar]], dtype: type[Scalar]) -> NDArray[Scalar]:

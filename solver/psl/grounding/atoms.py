@@ -1,29 +1,46 @@
 """The atoms that rules are grounded on, checked, with their constants coded as integers."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from decimal import Decimal
+from functools import cached_property, partial
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from nutsbolts.solver.psl.factors import Floats, Ints
-from nutsbolts.solver.psl.grounding.joins import Bindings, Mask, match, pack
-from nutsbolts.solver.psl.language.rules import Atom, Comparison, Constant, Literal, Rule, Term, Variable
+from nutsbolts.solver.psl.compiled import Floats, Ints, Mask
+from nutsbolts.solver.psl.grounding.bindings import Bindings
+from nutsbolts.solver.psl.grounding.data import AtomTable
+from nutsbolts.solver.psl.grounding.index import MISSING, Index
+from nutsbolts.solver.psl.grounding.joins import Condition
+from nutsbolts.solver.psl.language.rules import (
+    Atom,
+    Comparison,
+    Constant,
+    Literal,
+    Rule,
+    Term,
+    Variable,
+    variables,
+)
 
 # Names of columns that no rule can spell. The first also sorts before any that one can.
 ITEM = "#item"
 ROW = "#row"
-MISSING = -1
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[-+][0-9]{1,3})?")
+
+Data = Mapping[str, Sequence[AtomTable]]
+"""One table or more for each predicate."""
 
 
 @dataclass(frozen=True)
 class Predicate:
     """A predicate's atoms. `value` and `variable` end with one more entry, for row MISSING."""
 
+    name: str
     arguments: list[Ints]
-    integer: list[bool]
+    numeric: list[bool]
+    index: Index
     value: Floats  # 0 for a target
     variable: Ints  # MISSING for an observation
     closed: bool
@@ -32,38 +49,37 @@ class Predicate:
     def size(self) -> int:
         return len(self.value) - 1
 
+    @property
+    def targets(self) -> Ints:
+        """Their rows."""
+        return np.flatnonzero(self.variable != MISSING)
+
 
 class Atoms:
     """Tables of atoms, queried by the atoms of rules. Codes sort as the constants' text does."""
 
-    def __init__(self, tables: Mapping[str, pa.Table], rules: Iterable[Rule], *, partitioned: bool) -> None:
+    def __init__(self, data: Data, rules: Iterable[Rule] = (), *, partitioned: bool = False) -> None:
         self.partitioned = partitioned
         self.variables = 0
-        self._predicates: dict[str, Predicate] = {}
-        encoded = {name: _encode(name, table) for name, table in tables.items()}
-        named = sorted({constant for rule in rules for constant in rule.constants})
-        texts = [column.dictionary.cast(pa.string()) for columns in encoded.values() for column in columns]
-        constants = (
-            pa.chunked_array([pa.array(named, pa.string()), *texts]).combine_chunks().dictionary_encode()
-        )
-        order = pc.sort_indices(constants.dictionary)
-        self._constants = constants.dictionary.take(order)
-        codes = np.argsort(order.to_numpy())[constants.indices.to_numpy()]
-        own, *others = np.split(codes, np.cumsum([len(named), *map(len, texts)]))
-        self._codes = dict(zip(named, own, strict=True))
-        recodings = iter(others)
-        for name, columns in encoded.items():
-            self._add(name, tables[name], [next(recodings)[column.indices.to_numpy()] for column in columns])
+        self.predicates: dict[str, Predicate] = {}
+        words = (column.words for tables in data.values() for table in tables for column in table.columns)
+        self.constants: list[str] = sorted(set().union(*words, *(rule.constants for rule in rules)))
+        self._codes = {constant: code for code, constant in enumerate(self.constants)}
+        for name, tables in data.items():
+            self._add(name, tables)
 
     def __getitem__(self, atom: Atom) -> Predicate:
-        predicate = self._predicates.get(atom.predicate.lower())
-        if predicate is None:
-            known = ", ".join(sorted(self._predicates)) or "none"
-            raise ValueError(f"there is no table for {atom.predicate} (known predicates: {known})")
+        predicate = self.named(atom.predicate)
         if len(predicate.arguments) != len(self._terms(atom)):
             arity = len(predicate.arguments) - self.partitioned
             raise ValueError(f"{atom.predicate} has {arity} argument columns, which does not fit {atom}")
         return predicate
+
+    def named(self, name: str) -> Predicate:
+        if name.lower() not in self.predicates:
+            known = ", ".join(sorted(self.predicates)) or "none"
+            raise ValueError(f"there is no table for {name} (known predicates: {known})")
+        return self.predicates[name.lower()]
 
     def select(self, atom: Atom, *, nonzero: bool = False, numbered: bool = False) -> Bindings:
         """The bindings for which the atom exists, and if `nonzero` may be true. `numbered` adds ROW."""
@@ -81,15 +97,45 @@ class Atoms:
 
     def find(self, atom: Atom, bindings: Bindings) -> Ints:
         """The atom's row under each binding, or MISSING."""
-        present = self.select(atom, numbered=True)
-        row = present.columns.pop(ROW)
-        left, right = match(bindings, present)
-        rows = np.full(bindings.size, MISSING)
-        rows[left] = row[right]
-        return rows
+        keys = [self._column(term, bindings) for term in self._terms(atom)]
+        return self[atom].index.find(keys, bindings.size)
 
-    def holds(self, literal: Literal, bindings: Bindings, rule: Rule) -> Mask:
-        """Whether a comparison, or an atom of a closed predicate, is true under each binding."""
+    def counterparts(self, name: str, other: "Atoms") -> Ints:
+        """For each row of a predicate in `other`, the row of the same atom here, or MISSING."""
+        own, theirs, codes = self.named(name), other.named(name), self._coded(other.constants)
+        if len(own.arguments) != len(theirs.arguments):
+            raise ValueError(f"{name} has {len(own.arguments)} arguments, not {len(theirs.arguments)}")
+        return own.index.find([codes[column] for column in theirs.arguments], theirs.size)
+
+    def condition(self, literal: Literal, rule: Rule) -> Condition:
+        """That a comparison, or an atom of a closed predicate, is true."""
+        item = {ITEM} if self.partitioned and isinstance(literal.subject, Atom) else set()
+        return Condition(variables([literal.subject]) | item, partial(self._holds, literal, rule))
+
+    def identities(self, literals: Iterable[Literal]) -> list[Bindings]:
+        """For each test that two variables are equal, a table that lets a join go from one to the other."""
+        codes = np.arange(len(self.constants))
+        return [
+            Bindings(len(codes), dict.fromkeys(sorted(variables([each.subject])), codes))
+            for each in literals
+            if isinstance(each.subject, Comparison)
+            and each.subject.operator == ("!=" if each.negated else "==")
+            and len(variables([each.subject])) == 2
+        ]
+
+    def spelling(self, bindings: Bindings, row: int) -> dict[str, str]:
+        """The constant that each variable has in a row."""
+        return {name: self.constants[column[row]] for name, column in bindings.columns.items()}
+
+    def _coded(self, words: Sequence[str]) -> Ints:
+        return np.fromiter((self._codes.get(word, MISSING) for word in words), np.int64, len(words))
+
+    def _column(self, term: Term, bindings: Bindings) -> Ints:
+        if isinstance(term, Variable):
+            return bindings.columns[term.name]
+        return np.full(bindings.size, self._codes.get(term.value, MISSING))
+
+    def _holds(self, literal: Literal, rule: Rule, bindings: Bindings) -> Mask:
         subject = literal.subject
         if isinstance(subject, Atom):
             true = self[subject].value[self.find(subject, bindings)] > 0
@@ -97,74 +143,67 @@ class Atoms:
             true = self._compare(subject, bindings, rule)
         return ~true if literal.negated else true
 
-    def column(self, term: Term, bindings: Bindings) -> Ints:
-        """A term's code under each binding."""
-        if isinstance(term, Variable):
-            return bindings.columns[term.name]
-        return np.full(bindings.size, self._codes[term.value])
-
-    def spell(self, predicate: str, codes: Iterable[int]) -> str:
-        """A ground atom as a rule would write it."""
-        return str(Atom(predicate, tuple(Constant(self._constants[int(code)].as_py()) for code in codes)))
-
     def _compare(self, test: Comparison, bindings: Bindings, rule: Rule) -> Mask:
-        left, right = (self.column(term, bindings) for term in test.terms)
+        left, right = (self._column(term, bindings) for term in test.terms)
         if test.operator != "%":
             return np.asarray(left == right if test.operator == "==" else left != right)
-        if all(self._is_integer(term, rule) for term in test.terms):
-            return self._numbers[left] < self._numbers[right]
+        if all(self._is_numeric(term, rule) for term in test.terms):
+            return self._ranks[left] < self._ranks[right]
         return left < right
 
-    def _is_integer(self, term: Term, rule: Rule) -> bool:
+    def _is_numeric(self, term: Term, rule: Rule) -> bool:
         if isinstance(term, Constant):
-            return term.value.removeprefix("-").isdecimal()
+            return bool(_NUMBER.fullmatch(term.value))
         return any(
-            integer and isinstance(argument, Variable) and argument.name == term.name
+            numeric and isinstance(argument, Variable) and argument.name == term.name
             for atom in rule.atoms
-            for argument, integer in zip(self._terms(atom), self[atom].integer, strict=True)
+            for argument, numeric in zip(self._terms(atom), self[atom].numeric, strict=True)
         )
 
     @cached_property
-    def _numbers(self) -> Floats:
-        """The rank of each constant among the integers."""
-        whole = pc.match_substring_regex(self._constants, r"^-?[0-9]{1,38}$")
-        numbers = pc.if_else(whole, self._constants, "0").cast(pa.decimal128(38))
-        return np.asarray(pc.rank(numbers, tiebreaker="dense"), np.float64)
+    def _ranks(self) -> Ints:
+        """The rank of each constant among the numbers."""
+        numbers = [Decimal(word if _NUMBER.fullmatch(word) else 0) for word in self.constants]
+        rank = {number: position for position, number in enumerate(sorted(set(numbers)))}
+        return np.array([rank[number] for number in numbers], np.int64)
 
     def _terms(self, atom: Atom) -> tuple[Term, ...]:
         return (Variable(ITEM), *atom.terms) if self.partitioned else atom.terms
 
-    def _add(self, name: str, table: pa.Table, arguments: list[Ints]) -> None:
-        if name.lower() in self._predicates:
+    def _add(self, name: str, tables: Sequence[AtomTable]) -> None:
+        if name.lower() in self.predicates:
             raise ValueError(f"there are two tables for {name}: predicate names are case-insensitive")
-        if self.partitioned and table.column_names[0] != "item":
-            raise ValueError(f"the first column of {name} must be 'item'")
-        values = table.column(table.num_columns - 1).cast(pa.float64())
-        target = values.is_null().to_numpy()
-        value = np.where(target, 0.0, values.to_numpy())
-        repeated = np.ones(len(value), bool)
-        repeated[np.unique(pack(arguments, len(value)), return_index=True)[1]] = False
-        faults = {"is listed twice": repeated, "has a value outside [0, 1]": ~((value >= 0) & (value <= 1))}
-        for fault, rows in faults.items():
-            if rows.any():
-                row = int(rows.argmax())
-                atom = self.spell(name, (column[row] for column in arguments))
-                raise ValueError(f"row {row + 1} of {name}: {atom} {fault}")
+        for table in tables:
+            if len(table.columns) != len(tables[0].columns):
+                widths = (f"{each.origin} has {len(each.columns)}" for each in (tables[0], table))
+                raise ValueError(f"the numbers of argument columns differ: {', and '.join(widths)}")
+        positions = list(zip(*(table.columns for table in tables), strict=True))
+        arguments = [np.concatenate([self._coded(c.words)[c.index] for c in own]) for own in positions]
+        numeric = [{c.numeric for c in own if c.words} == {True} for own in positions]
+        value = np.concatenate([*(table.value for table in tables), [0.0]])
+        target = np.concatenate([*(table.target for table in tables), [False]])
         variable = np.where(target, self.variables + np.cumsum(target) - 1, MISSING)
+        closed = not (target.any() or any(table.opens for table in tables))
+        index = Index(arguments, len(value) - 1)
+        predicate = Predicate(name, arguments, numeric, index, value, variable, closed)
+        self._check(predicate, tables)
         self.variables += int(target.sum())
-        integer = [len(value) > 0 and pa.types.is_integer(kind) for kind in table.schema.types[:-1]]
-        self._predicates[name.lower()] = Predicate(
-            arguments, integer, np.append(value, 0.0), np.append(variable, MISSING), closed=not target.any()
-        )
+        self.predicates[name.lower()] = predicate
+
+    def _check(self, predicate: Predicate, tables: Sequence[AtomTable]) -> None:
+        def refusal(row: int, fault: str) -> ValueError:
+            terms = tuple(Constant(self.constants[column[row]]) for column in predicate.arguments)
+            return ValueError(f"{_place(tables, row)}: {Atom(predicate.name, terms)} {fault}")
+
+        for row in np.flatnonzero(~((predicate.value >= 0) & (predicate.value <= 1))):
+            raise refusal(row, f"has a value outside [0, 1]: {predicate.value[row]}")
+        for row in np.flatnonzero(predicate.index.leader != np.arange(predicate.size)):
+            first = predicate.index.leader[row]
+            mixed = (predicate.variable[row] == MISSING) != (predicate.variable[first] == MISSING)
+            fault = "is both observed and a target" if mixed else "is listed twice"
+            raise refusal(row, f"{fault}: see {_place(tables, first)}")
 
 
-def _encode(name: str, table: pa.Table) -> list[pa.DictionaryArray]:
-    """A table's argument columns, each as its different constants and indices into them."""
-    if table.column_names[-1:] != ["value"]:
-        raise ValueError(f"the last column of {name} must be 'value'")
-    columns = [column.combine_chunks() for column in table.columns[:-1]]
-    for heading, column in zip(table.column_names, columns, strict=False):
-        if column.null_count:
-            row = pc.index(column.is_null(), True).as_py()
-            raise ValueError(f"row {row + 1} of {name}: the argument {heading!r} is empty")
-    return [column.dictionary_encode() for column in columns]
+def _place(tables: Sequence[AtomTable], row: int) -> str:
+    table, *later = tables
+    return table.place(row) if row < len(table.value) else _place(later, row - len(table.value))

@@ -1,101 +1,125 @@
-"""Relational algebra on columns of coded constants."""
+"""Natural joins whose size is known before they run, and which run in bounded memory.
 
-from collections.abc import Iterable, Sequence
+A join is planned by running it on a sample. At each step the sample is matched with every table that is
+left, the one that gives the fewest rows is taken, and those rows are thinned evenly to a sample again. This
+yields the order, the size and the work at once; and a join that was never thinned is already done.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from nutsbolts.solver.psl.factors import Ints
+from nutsbolts.solver.psl.compiled import Ints, Mask
+from nutsbolts.solver.psl.grounding.bindings import Bindings, concatenated
+from nutsbolts.solver.psl.grounding.index import Index
 
-Mask = NDArray[np.bool_]
+SAMPLE_ROWS = 1 << 14
+CHUNK_ROWS = 1 << 16
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
-# Planning a query takes DuckDB milliseconds: longer than it takes numpy to join this many rows.
-PLANNED_FROM_ROWS = 2_000
-KEY_LIMIT = 2**62
+
+class Condition(NamedTuple):
+    """A test of bindings, applied as soon as its variables have values."""
+
+    variables: set[str]
+    holds: Callable[[Bindings], Mask]
+
+
+class Join:
+    """Each row of `sample` stands for `scale` rows of the result. `work` estimates the rows of all steps."""
+
+    def __init__(self, tables: Sequence[Bindings], conditions: Sequence[Condition] = ()) -> None:
+        first, *others = sorted(tables, key=lambda table: table.size) or [Bindings(1, {})]
+        lookup = cache(lambda number, shared: _Lookup(others[number], shared))
+        waiting, tested = list(range(len(others))), [False] * len(conditions)
+
+        def due(bound: set[str]) -> list[Condition]:
+            ready = [n for n, each in enumerate(conditions) if not tested[n] and each.variables <= bound]
+            for n in ready:
+                tested[n] = True
+            return [conditions[n] for n in ready]
+
+        self._first = self.sample = _passing(first, due(set(first.columns)))
+        self._steps: list[tuple[_Lookup, list[Condition]]] = []
+        self.scale, self.work = 1.0, float(first.size)
+        while waiting:
+            shared = {n: tuple(x for x in others[n].columns if x in self.sample.columns) for n in waiting}
+            near = [n for n in waiting if shared[n] or others[n].size <= 1] or waiting
+            offers = {n: lookup(n, shared[n]).match(self.sample) for n in near}
+            chosen = min(near, key=lambda n: (offers[n].size, others[n].size))
+            waiting.remove(chosen)
+            matches, positions = offers[chosen], _spread(offers[chosen].size)
+            self._steps.append((matches.lookup, due({*self.sample.columns, *others[chosen].columns})))
+            self.work += self.scale * matches.size
+            self.scale *= max(1.0, matches.size / SAMPLE_ROWS)
+            self.sample = _passing(matches.at(positions), self._steps[-1][1])
+
+    @property
+    def size(self) -> float:
+        return self.sample.size * self.scale
+
+    def chunks(self) -> Iterator[Bindings]:
+        """The result, in one part or more."""
+        return iter([self.sample]) if self.scale == 1 else self._extended(self._first, 0)
+
+    def whole(self) -> Bindings:
+        return concatenated(list(self.chunks()), self.sample.columns)
+
+    def _extended(self, bindings: Bindings, step: int) -> Iterator[Bindings]:
+        if step == len(self._steps):
+            yield bindings
+            return
+        lookup, conditions = self._steps[step]
+        matches = lookup.match(bindings)
+        for first in range(0, max(matches.size, 1), CHUNK_ROWS):
+            chunk = matches.at(np.arange(first, min(first + CHUNK_ROWS, matches.size)))
+            yield from self._extended(_passing(chunk, conditions), step + 1)
+
+
+class _Lookup:
+    """A table, indexed on the variables that earlier steps have bound."""
+
+    def __init__(self, table: Bindings, shared: tuple[str, ...]) -> None:
+        self.shared = shared
+        self.new = Bindings(table.size, {x: column for x, column in table.columns.items() if x not in shared})
+        self._index = Index([table.columns[name] for name in shared], table.size)
+        self.order, self._start, self._count = self._index.groups()
+
+    def match(self, left: Bindings) -> "_Matches":
+        leader = self._index.find([left.columns[name] for name in self.shared], left.size)
+        count = self._count[leader]
+        end = count.cumsum()
+        return _Matches(self, left, int(count.sum()), end, self._start[leader] - (end - count))
 
 
 @dataclass(frozen=True)
-class Bindings:
-    """A table with a column for each variable. It has a size even with no columns."""
+class _Matches:
+    """The pairs of rows that agree: numbered, but not yet made. Those of left row i end before `end[i]`."""
 
+    lookup: _Lookup
+    left: Bindings
     size: int
-    columns: dict[str, Ints]
+    end: Ints
+    shift: Ints
 
-    def take(self, rows: Ints) -> "Bindings":
-        return Bindings(len(rows), {name: column[rows] for name, column in self.columns.items()})
-
-    def where(self, mask: Mask) -> "Bindings":
-        return self.take(np.flatnonzero(mask))
-
-    def distinct(self, names: Iterable[str]) -> "Bindings":
-        """The different rows of some columns, sorted."""
-        kept = Bindings(self.size, {name: self.columns[name] for name in sorted(names)})
-        return kept.take(np.unique(pack(kept.columns.values(), self.size), return_index=True)[1])
+    def at(self, positions: Ints) -> Bindings:
+        rows = np.searchsorted(self.end, positions, side="right")
+        new = self.lookup.new.take(self.lookup.order[positions + self.shift[rows]])
+        return Bindings(len(rows), self.left.take(rows).columns | new.columns)
 
 
-def pack(columns: Iterable[Ints], size: int) -> Ints:
-    """One integer per row, which sorts as the rows do. Codes must not be negative."""
-    key = np.zeros(size, np.int64)
-    for column in columns:
-        radix = int(column.max(initial=0)) + 1
-        if int(key.max(initial=0)) * radix >= KEY_LIMIT:
-            key = np.unique(key, return_inverse=True)[1]
-        key = key * radix + column
-    return key
+def _spread(size: int) -> Ints:
+    """All positions, or one from each of SAMPLE_ROWS equal stretches, at offsets that have no period."""
+    if size <= SAMPLE_ROWS:
+        return np.arange(size)
+    stretch = np.arange(SAMPLE_ROWS)
+    return ((stretch + stretch * _GOLDEN_RATIO % 1) * (size / SAMPLE_ROWS)).astype(np.int64)
 
 
-def match(left: Bindings, right: Bindings) -> tuple[Ints, Ints]:
-    """The row numbers of all pairs that agree on the shared variables, in order."""
-    shared = [name for name in left.columns if name in right.columns]
-    stacked = (np.concatenate([left.columns[name], right.columns[name]]) for name in shared)
-    key = pack(stacked, left.size + right.size)
-    wanted, offered = key[: left.size], key[left.size :]
-    order = np.argsort(offered, kind="stable")
-    offered = offered[order]
-    first = np.searchsorted(offered, wanted)
-    count = np.searchsorted(offered, wanted, side="right") - first
-    rows = np.repeat(np.arange(left.size), count)
-    return rows, order[np.arange(len(rows)) + (first - np.cumsum(count) + count)[rows]]
-
-
-def union(tables: Sequence[Bindings], names: Iterable[str]) -> Bindings:
-    """The different rows of some columns in all the tables, sorted."""
-    columns = {name: np.concatenate([table.columns[name] for table in tables]) for name in names}
-    return Bindings(sum(table.size for table in tables), columns).distinct(columns)
-
-
-def join(tables: Sequence[Bindings]) -> Bindings:
-    """The natural join, in no particular order."""
-    planned = [table for table in tables if table.columns]
-    if len(planned) > 2 and sum(table.size for table in planned) >= PLANNED_FROM_ROWS:
-        tables = [_join_in_duckdb(planned), *(table for table in tables if not table.columns)]
-    joined, *waiting = sorted(tables, key=lambda table: table.size) or [Bindings(1, {})]
-    while waiting:
-        shared = [len(table.columns.keys() & joined.columns.keys()) for table in waiting]
-        table = waiting.pop(shared.index(max(shared)))
-        left, right = match(joined, table)
-        joined = Bindings(len(left), joined.take(left).columns | table.take(right).columns)
-    return joined
-
-
-def _join_in_duckdb(tables: Sequence[Bindings]) -> Bindings:
-    """Let DuckDB choose the order. The query holds only names made up here."""
-    import duckdb
-    import pyarrow as pa
-
-    sources: dict[str, str] = {}
-    conditions = ["true"]
-    with duckdb.connect(config={"preserve_insertion_order": False}) as database:
-        for number, table in enumerate(tables):
-            columns = {f"c{position}": column for position, column in enumerate(table.columns.values())}
-            database.from_arrow(pa.table(columns)).create(f"t{number}")  # A stored table has statistics.
-            for name, alias in zip(table.columns, columns, strict=True):
-                if name in sources:
-                    conditions.append(f"{sources[name]} = t{number}.{alias}")
-                sources.setdefault(name, f"t{number}.{alias}")
-        selected = ", ".join(f"{source} AS v{number}" for number, source in enumerate(sources.values()))
-        stored = ", ".join(f"t{number}" for number in range(len(tables)))
-        result = database.execute(f"SELECT {selected} FROM {stored} WHERE {' AND '.join(conditions)}")
-        found = [np.asarray(column, np.int64) for column in result.fetchnumpy().values()]
-    return Bindings(len(found[0]), dict(zip(sources, found, strict=True)))
+def _passing(bindings: Bindings, conditions: Sequence[Condition]) -> Bindings:
+    if not conditions:
+        return bindings
+    return bindings.where(np.logical_and.reduce([each.holds(bindings) for each in conditions]))

@@ -1,54 +1,62 @@
 """Ground a logical rule: its distance is the Łukasiewicz conjunction of the literals that break it."""
 
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 
-from nutsbolts.solver.psl.grounding.atoms import ITEM, MISSING, Atoms
+from nutsbolts.solver.psl.grounding.atoms import ITEM, Atoms
+from nutsbolts.solver.psl.grounding.bindings import Bindings, union
 from nutsbolts.solver.psl.grounding.distances import DistanceBuilder, Distances
-from nutsbolts.solver.psl.grounding.joins import Bindings, Mask, join, union
-from nutsbolts.solver.psl.language.rules import Atom, Comparison, LogicalRule, asserted
+from nutsbolts.solver.psl.grounding.index import MISSING
+from nutsbolts.solver.psl.grounding.joins import Join
+from nutsbolts.solver.psl.grounding.limit import check_work
+from nutsbolts.solver.psl.language.rules import Comparison, LogicalRule, asserted, substituted
 
 
-def ground_logical(rule: LogicalRule, atoms: Atoms) -> Distances:
-    bindings = _bindings(rule, atoms)
-    joined = asserted(rule.violation)
-    denied = [each.subject for each in rule.violation if isinstance(each.subject, Atom) and each.negated]
-    rows = {atom: atoms.find(atom, bindings) for atom in {*joined, *denied}}
+class LogicalGrounder:
+    """Joins the bindings under which no joined atom and no comparison satisfies the rule outright."""
 
-    needed = np.ones(bindings.size, bool)
-    for atom in denied:
-        needed &= atoms[atom].value[rows[atom]] < 1
-    for one, other in product(joined, denied):
-        if atoms[one] is atoms[other]:
-            needed &= rows[one] != rows[other]
-    for atom in denied:
-        if not (atoms.partitioned or atoms[atom].closed):
-            _refuse_missing(atom, needed & (rows[atom] == MISSING), bindings, atoms)
+    def __init__(self, rule: LogicalRule, atoms: Atoms) -> None:
+        self._atoms = atoms
+        self._joined, self._denied = asserted(rule.violation), asserted(~each for each in rule.violation)
+        tables = [atoms.select(atom, nonzero=True) for atom in self._joined]
+        if atoms.partitioned and not tables:
+            tables = [union([atoms.select(atom) for atom in rule.atoms], [ITEM])]
+        tests = [each for each in rule.violation if isinstance(each.subject, Comparison)]
+        self._join = Join(
+            [*tables, *atoms.identities(tests)], [atoms.condition(each, rule) for each in tests]
+        )
+        self._sampled = self._distances(self._join.sample)
 
-    size = int(needed.sum())
-    builder = DistanceBuilder(np.full(size, 1.0 - len(joined)))
-    for sign, group in ((1.0, joined), (-1.0, denied)):
-        for atom in group:
-            builder.add(np.arange(size), atoms[atom], rows[atom][needed], np.full(size, sign))
-    return builder.build()
+    @property
+    def estimate(self) -> float:
+        return len(self._sampled) * self._join.scale
 
+    def ground(self, limit: int) -> Iterator[Distances]:
+        check_work(self._join.work, limit)
+        if self._atoms.partitioned:  # In sorted order, an item's rows don't depend on the other items.
+            bindings = self._join.whole()
+            return iter([self._distances(bindings.distinct(bindings.columns))])
+        return iter([self._sampled]) if self._join.scale == 1 else map(self._distances, self._join.chunks())
 
-def _bindings(rule: LogicalRule, atoms: Atoms) -> Bindings:
-    """The bindings under which no joined atom and no comparison satisfies the rule outright, sorted."""
-    tables = [atoms.select(atom, nonzero=True) for atom in asserted(rule.violation)]
-    if atoms.partitioned and not tables:
-        tables = [union([atoms.select(atom) for atom in rule.atoms], [ITEM])]
-    bindings = join(tables)
-    passes = np.ones(bindings.size, bool)
-    for literal in rule.violation:
-        if isinstance(literal.subject, Comparison):
-            passes &= atoms.holds(literal, bindings, rule)
-    return bindings.where(passes).distinct(bindings.columns)
+    def _distances(self, bindings: Bindings) -> Distances:
+        atoms, size = self._atoms, bindings.size
+        rows = {atom: atoms.find(atom, bindings) for atom in {*self._joined, *self._denied}}
+        needed = np.ones(size, bool)
+        for atom in self._denied:
+            needed &= atoms[atom].value[rows[atom]] < 1
+        for one, other in product(self._joined, self._denied):
+            if atoms[one] is atoms[other]:
+                needed &= rows[one] != rows[other]
+        for atom in self._denied:
+            if not (atoms.partitioned or atoms[atom].closed):
+                for row in np.flatnonzero(needed & (rows[atom] == MISSING)):
+                    name = substituted(atom, atoms.spelling(bindings, row))
+                    raise ValueError(f"{name} is neither observed nor a target: list it as one or the other")
 
-
-def _refuse_missing(atom: Atom, missing: Mask, bindings: Bindings, atoms: Atoms) -> None:
-    if missing.any():
-        first = int(missing.argmax())
-        name = atoms.spell(atom.predicate, (atoms.column(term, bindings)[first] for term in atom.terms))
-        raise ValueError(f"{name} is neither observed nor a target: list it as one or the other")
+        builder = DistanceBuilder(bindings, np.full(size, 1.0 - len(self._joined)))
+        for sign, group in ((1.0, self._joined), (-1.0, self._denied)):
+            for atom in group:
+                builder.add(np.arange(size), atoms[atom], rows[atom], np.full(size, sign))
+        return builder.build(needed)

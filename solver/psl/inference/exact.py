@@ -1,33 +1,36 @@
-"""MAP inference by cvxpy's interior-point solver: slow, and the reference for the descent."""
+"""MAP inference by cvxpy's interior-point solver: slow, and the reference for the others."""
 
 import cvxpy as cp
 import numpy as np
-from cvxpy.atoms.elementwise.pos import pos
+from cvxpy.atoms.elementwise.square import square
 
-from nutsbolts.solver.psl.factors import Factors, Floats, Shape
-from nutsbolts.solver.psl.inference import bounds
+from nutsbolts.solver.psl.compiled import Floats, Mask
+from nutsbolts.solver.psl.factors import Factors, Shape
 
 
-def solve_exactly(factors: Factors, weights: Floats, clamped: Floats | None = None) -> Floats:
-    """The values that `solve_map` approaches. Raises ValueError if the hard rows can't all hold."""
+def solve_exactly(factors: Factors, weight: Floats, x: Floats, free: Mask, dual: Floats) -> bool:
+    """Set `dual`, and `x` where it is free, given each row's weight. Returns whether there is an optimum."""
     if not factors.variables:
-        return np.zeros(0)
-    lower, upper = bounds(factors, clamped)
-    x = cp.Variable(factors.variables)
+        return True
+    lower, upper = np.where(free, 0, x), np.where(free, 1, x)
+    unknown = cp.Variable(factors.variables)
     energy: cp.Expression = cp.Constant(0)
-    constraints = [x >= lower, x <= upper]
+    blocks: list[tuple[Mask, cp.Constraint]] = []
     for shape in np.unique(factors.shape):
-        rows = np.flatnonzero(factors.shape == shape)
-        distance = factors.matrix[rows] @ x + factors.constant[rows]
-        if shape == Shape.AT_MOST:
-            constraints.append(distance <= 0)
-        elif shape == Shape.EQUAL:
-            constraints.append(distance == 0)
+        rows = factors.shape == shape
+        distance = factors.matrix[rows] @ unknown + factors.constant[rows]
+        if shape >= Shape.AT_MOST:
+            blocks.append((rows, distance == 0 if shape == Shape.EQUAL else distance <= 0))
         else:
-            hinge = pos(distance) ** 2 if shape == Shape.SQUARED else pos(distance)
-            energy += (weights[factors.rule[rows]] * factors.scale[rows]) @ hinge
-    problem = cp.Problem(cp.Minimize(energy), constraints)
+            hinge = cp.Variable(int(rows.sum()), nonneg=True)
+            blocks.append((rows, distance <= hinge))
+            energy += weight[rows] @ (square(hinge) if shape == Shape.SQUARED else hinge)
+    problem = cp.Problem(cp.Minimize(energy), [unknown >= lower, unknown <= upper, *(c for _, c in blocks)])
     problem.solve(solver=cp.CLARABEL)
-    if x.value is None:
-        raise ValueError(f"the hard rules can't all hold: the problem is {problem.status}")
-    return np.asarray(x.value).clip(lower, upper)
+    if unknown.value is None:
+        return False
+    x[:] = np.clip(unknown.value, lower, upper)
+    for rows, constraint in blocks:
+        dual[rows] = constraint.dual_value
+    np.minimum(dual, weight, out=dual, where=factors.shape == Shape.LINEAR)
+    return bool(problem.status == cp.OPTIMAL)

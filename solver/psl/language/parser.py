@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
@@ -11,9 +12,11 @@ from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
 
 from nutsbolts.solver.psl.language.rules import (
     ArithmeticRule,
+    Atom,
     Cardinality,
     Conjunction,
     Filter,
+    Literal,
     LogicalRule,
     Rule,
     Variable,
@@ -25,6 +28,7 @@ from nutsbolts.solver.psl.language.syntax import (
     Mistake,
     Node,
     alternatives,
+    check_extent,
     children,
     expression,
     is_term_test,
@@ -33,6 +37,7 @@ from nutsbolts.solver.psl.language.syntax import (
 COMPARATORS = {"<=": "<=", ">=": ">=", "=": "=", "==": "="}
 CLOSING_COMMENTS = re.compile(r"(^[ \t]*((#|//).*|/\*([^*]|\*(?!/))*\*/[ \t]*)\n)+\Z", re.MULTILINE)
 COMMENT_MARKS = re.compile(r"^[ \t]*(#+|//+|/\*+|\*(?!/))|\*+/", re.MULTILINE)
+BARE_CONSTANTS = re.compile(r"""(?P<kept>'(\\.|[^'\\])*'|"(\\.|[^"\\])*")|[\w.+-]+(?=\s*[,)])""")
 
 
 class RuleError(ValueError):
@@ -45,7 +50,7 @@ class RuleError(ValueError):
 
 
 def parse_rules(source: str, origin: str = "<rules>", *, default_weight: float | None = None) -> list[Rule]:
-    """Read a rule per line. With `default_weight`, a rule with no weight or final period is squared and soft.
+    """Read rules, each from a new line. `default_weight` makes one with no weight or period a squared one.
 
     >>> [rule] = parse_rules("Arrow(A) && Stem(A,L) >> Line(L)", default_weight=2)
     >>> print(rule)
@@ -63,9 +68,25 @@ def parse_rules(source: str, origin: str = "<rules>", *, default_weight: float |
         line, column, cause = mistake.line, mistake.column, str(mistake)
     except (UnexpectedCharacters, UnexpectedToken) as unexpected:
         line, column, cause = unexpected.line, unexpected.column, _describe(unexpected)
+        if isinstance(unexpected, UnexpectedToken) and unexpected.token.type == "$END":
+            line, column = unexpected.token.end_line or 1, unexpected.token.end_column or 1
     error = RuleError(f"{origin}:{line}:{column}: {cause}\n  {lines[line - 1]}\n  {'^':>{column}}")
     error.origin, error.line, error.column, error.cause = origin, line, column, cause
     raise error
+
+
+def parse_atom(source: str) -> Atom:
+    """Read one ground atom. Its constants need no quotes where they are names or integers.
+
+    >>> print(parse_atom("Knows(ann, 7, 'Bob Jr.')"))
+    Knows('ann', '7', 'Bob Jr.')
+    """
+    quoted = BARE_CONSTANTS.sub(lambda found: found["kept"] or f"'{found[0]}'", source)
+    with suppress(RuleError):
+        match parse_rules(f"{quoted} ."):
+            case [LogicalRule(body=(), head=(Literal(subject=Atom() as atom, negated=False),))]:
+                return atom
+    raise ValueError(f"expected one atom, such as Knows('a', 'b'), not {source!r}")
 
 
 @cache
@@ -77,7 +98,7 @@ def _grammar() -> Lark:
 def _describe(error: UnexpectedCharacters | UnexpectedToken) -> str:
     if isinstance(error, UnexpectedCharacters):
         return "this quote is never closed" if error.char in "'\"" else f"unexpected {error.char!r}"
-    if error.token.type == "_NEWLINE":
+    if error.token.type in ("_NEWLINE", "$END"):
         return "the rule ends too soon"
     if error.token.type == "NUMBER" and "QUOTED" in error.expected:
         return f"constants are quoted: write '{error.token}'"
@@ -91,6 +112,7 @@ def _comment(lines_above: list[str]) -> str:
 
 
 def _rule(node: Node, default_weight: float | None) -> Rule:
+    check_extent(node)
     weight, formula, *suffixes = children(node)
     marks = [suffix for suffix in suffixes if isinstance(suffix, Token)]
     filters = [suffix for suffix in suffixes if not isinstance(suffix, Token)]
@@ -116,10 +138,10 @@ def _weighted(rule: Rule, node: Node, written: str | None, marks: list[Token], d
         raise Mistake(node, "a rule needs a weight in front (1.0: ...), or a final period to make it hard")
     if not 0 <= weight < math.inf:
         raise Mistake(node, f"a weight must be finite and not negative, unlike {weight}")
-    powers = [int(mark[1:]) for mark in marks] or [2 if written is None else 1]
-    if powers not in ([1], [2]):
+    powers = [mark[1:].strip() for mark in marks] or ["2" if written is None else "1"]
+    if powers not in (["1"], ["2"]):
         raise Mistake(node, "the exponent must be ^1 or ^2")
-    return replace(rule, weight=float(weight), squared=powers == [2])
+    return replace(rule, weight=float(weight), squared=powers == ["2"])
 
 
 def _logical(node: Node) -> LogicalRule:

@@ -1,11 +1,14 @@
 """Rules as immutable trees. `str` of any node is its canonical spelling."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, is_dataclass, replace
+from typing import TypeVar, cast
 
 ESCAPES = {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}
+
+Tree = TypeVar("Tree")
 
 
 @dataclass(frozen=True)
@@ -229,6 +232,17 @@ def variables(subjects: Iterable[Atom | Comparison]) -> set[str]:
 def asserted(literals: Iterable[Literal]) -> list[Atom]:
     """The atoms that are not negated: only these can bind variables."""
     return [each.subject for each in literals if isinstance(each.subject, Atom) and not each.negated]
+
+
+def substituted(tree: Tree, constants: Mapping[str, str]) -> Tree:
+    """A rule, or any part of one, with constants in place of the variables that they are given for."""
+    if isinstance(tree, Variable):
+        return cast(Tree, Constant(constants[tree.name]) if tree.name in constants else tree)
+    if isinstance(tree, tuple):
+        return cast(Tree, tuple(substituted(part, constants) for part in tree))
+    if is_dataclass(tree) and not isinstance(tree, type):
+        return replace(tree, **{name: substituted(part, constants) for name, part in vars(tree).items()})
+    return tree
 
 
 def _bracketed(expression: Expression, level: int) -> str:

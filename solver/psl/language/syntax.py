@@ -26,7 +26,10 @@ from nutsbolts.solver.psl.language.rules import (
 Node = Tree[Any]
 
 TERM_TESTS = {"==": "==", "!=": "!=", "~=": "!=", "-": "!=", "%": "%", "^": "%"}
-CONTROL_CHARACTERS = {"n": "\n", "r": "\r", "t": "\t"}
+CONTROL_CHARACTERS = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f"}
+MOST_ALTERNATIVES = 256
+DEEPEST = 50
+MOST_OPERATIONS = 150
 
 
 class Mistake(Exception):
@@ -40,6 +43,18 @@ class Mistake(Exception):
 def children(node: Node) -> list[Any]:
     """A node's subtrees and tokens; the grammar says which is which."""
     return node.children
+
+
+def check_extent(node: Node) -> None:
+    """Refuse a rule that is too deep or too long to be worked on recursively."""
+    level = [node]
+    for _ in range(DEEPEST):
+        level = [child for each in level for child in each.children if isinstance(child, Tree)]
+    if level:
+        raise Mistake(node, f"a rule can be nested at most {DEEPEST} deep")
+    chains = (each for each in node.iter_subtrees() if each.data in ("sum", "product", "extreme"))
+    if sum(sum(isinstance(child, Tree) for child in each.children) - 1 for each in chains) > MOST_OPERATIONS:
+        raise Mistake(node, f"a rule can have at most {MOST_OPERATIONS} operations: sum over +X instead")
 
 
 def is_term_test(node: Node) -> bool:
@@ -57,6 +72,8 @@ def alternatives(node: Node, negated: bool = False) -> tuple[Conjunction, ...]:
         parts = [alternatives(child, negated) for child in children(node)]
         if (node.data == "disjunction") != negated:
             return tuple(chain(*parts))
+        if math.prod(map(len, parts)) > MOST_ALTERNATIVES:
+            raise Mistake(node, f"multiplied out, this has over {MOST_ALTERNATIVES} alternatives")
         return tuple(tuple(chain(*choice)) for choice in product(*parts))
     if is_term_test(node):
         left, operator, right = children(node)
@@ -86,6 +103,8 @@ def expression(node: Node) -> Expression:
             if isinstance(operand, Number):
                 return Number(-operand.value)
             return Operation("*", Number(-1), operand)
+        case "scaled":
+            return _operation(node, "*", expression(first), expression(rest[0]))
         case "extreme":
             name = f"@{first[1:].capitalize()}"
             return reduce(lambda left, right: _operation(node, name, left, right), map(expression, rest))

@@ -1,9 +1,11 @@
 """One variable at a time, with all the others held: conditional energies and pseudolikelihood."""
 
 import numpy as np
+from scipy.sparse import csr_array, eye_array
 from scipy.special import logsumexp
 
-from nutsbolts.solver.psl.factors import Factors, Floats, Ints, Shape
+from nutsbolts.solver.psl.compiled import Floats, Ints
+from nutsbolts.solver.psl.factors import Factors, Shape
 
 GRID = np.linspace(0, 1, 21)
 _SLACK = 1e-4
@@ -12,11 +14,15 @@ _SLACK = 1e-4
 class Conditionals:
     """What each rule costs as each `chosen` variable alone moves from `values` across `grid`.
 
-    Costs are linear in the weights, so they are tabulated once, for any number of weight vectors.
+    A variable in a hard equation can't move alone. If `paired`, one partner moves with it, to keep the
+    equation. Costs are linear in the weights, so they are tabulated once, for any number of weight vectors.
     """
 
-    def __init__(self, factors: Factors, values: Floats, chosen: Ints, grid: Floats = GRID) -> None:
-        entries = factors.matrix[:, chosen].tocoo()
+    def __init__(
+        self, factors: Factors, values: Floats, chosen: Ints, grid: Floats = GRID, *, paired: bool = False
+    ) -> None:
+        moves = _paired_moves(factors, values) if paired else eye_array(factors.variables, format="csr")
+        entries, moved = (factors.matrix @ moves[:, chosen]).tocoo(), moves[:, chosen].tocoo()
         row, column, coefficient = entries.row, entries.col.astype(np.int64), entries.data
         rules = int(factors.rule.max(initial=0)) + 1
         pairs, pair = np.unique(column * rules + factors.rule[row], return_inverse=True)
@@ -28,18 +34,19 @@ class Conditionals:
         scale, power = factors.scale[row] * ~hard, np.where(shape == Shape.SQUARED, 2, 1)
         now = factors.distances(values)[row]
         for g, point in enumerate(grid):
-            moved = now + coefficient * (point - values[chosen][column])
-            change = scale * (moved.clip(0) ** power - now.clip(0) ** power)
+            step = point - values[chosen]
+            then = now + coefficient * step[column]
+            change = scale * (then.clip(0) ** power - now.clip(0) ** power)
             self._change[:, g] = np.bincount(pair, change, len(pairs))
-            self._allowed[column[hard & (np.where(shape == Shape.EQUAL, abs(moved), moved) > _SLACK)], g] = (
-                False
-            )
+            broken = hard & (np.where(shape == Shape.EQUAL, abs(then), then) > _SLACK)
+            outside = abs(values[moved.row] + moved.data * step[moved.col] - 0.5) > 0.5 + _SLACK
+            self._allowed[np.append(column[broken], moved.col[outside]), g] = False
 
     def energies(self, weights: Floats) -> Floats:
         """By variable and grid point, less the energy at `values`. Infinite where a hard rule would break."""
-        energy = np.zeros(self._allowed.shape)
-        np.add.at(energy, self._variable, weights[self._rule, None] * self._change)
-        return np.where(self._allowed, energy, np.inf)
+        shape = len(self._allowed), len(self._change)
+        summing = csr_array((weights[self._rule], (self._variable, np.arange(shape[1]))), shape)
+        return np.where(self._allowed, summing @ self._change, np.inf)
 
     def pseudolikelihood_loss(self, weights: Floats) -> tuple[float, Floats]:
         """−Σⱼ log P(xⱼ | all the others), and its gradient in the weights."""
@@ -48,5 +55,21 @@ class Conditionals:
         energy[pinned] = 0
         normaliser = logsumexp(-energy, axis=1, keepdims=True)
         probability = np.exp(-energy - normaliser) * ~pinned[:, None]
-        expected = (probability[self._variable] * self._change).sum(axis=1)
+        expected = np.einsum("pg,pg->p", probability[self._variable], self._change)
         return float(normaliser.sum()), -np.bincount(self._rule, expected, len(weights)).astype(np.float64)
+
+
+def _paired_moves(factors: Factors, values: Floats) -> csr_array:
+    """Column j is the change in all variables, per unit of change in j.
+
+    The partner is the truest other variable of j's first equation: under `Class(X, +C) = 1`, the true class.
+    """
+    equations = factors.matrix[factors.shape == Shape.EQUAL].tocoo()
+    order = np.lexsort((-values[equations.col], equations.row))
+    row, variable, coefficient = equations.row[order], equations.col[order], equations.data[order]
+    truest = np.searchsorted(row, row)
+    partner = np.where(truest == np.arange(len(row)), truest + 1, truest)
+    entries = np.flatnonzero(np.bincount(row)[row] > 1)
+    own = entries[np.unique(variable[entries], return_index=True)[1]]
+    shifts = -coefficient[own] / coefficient[partner[own]], (variable[partner[own]], variable[own])
+    return csr_array(shifts, (factors.variables,) * 2) + eye_array(factors.variables, format="csr")

@@ -4,7 +4,6 @@ import pytest
 
 from nutsbolts.solver.psl.factors import Shape
 from nutsbolts.solver.psl.grounding import ground
-from nutsbolts.solver.psl.grounding.joins import pack
 from nutsbolts.solver.psl.language.parser import parse_rules
 
 
@@ -76,11 +75,6 @@ def test_an_empty_table_needs_no_types():
     assert rows("1: A(X) -> B(X)", A=table(("a", None)), B=pa.table({"x": [], "value": []})) == [({0: 1}, 0)]
 
 
-def test_wide_keys_keep_their_order():
-    columns = np.random.default_rng(0).integers(0, 3, (6, 200)) * 2**30
-    assert np.array_equal(np.argsort(pack(columns, 200), kind="stable"), np.lexsort(columns[::-1]))
-
-
 @pytest.mark.parametrize(
     ("source", "b", "message"),
     [
@@ -88,7 +82,8 @@ def test_wide_keys_keep_their_order():
         ("1: !C(X)", table(("b", None)), r"no table for C \(known predicates: a, b\)"),
         ("1: !B(X, Y)", table(("b", None)), "B has 1 argument columns"),
         ("A(+X) = 1 {X: B(X)} .", table(("b", None)), "B has targets"),
-        ("", table(("b", None), ("b", 1.0)), r"row 2 of B: B\('b'\) is listed twice"),
+        ("", table(("b", 0.5), ("b", 1.0)), r"row 2 of B: B\('b'\) is listed twice: see row 1 of B"),
+        ("", table(("b", None), ("b", 1.0)), "is both observed and a target"),
         ("", table(("b", 1.5)), r"row 1 of B: .* outside \[0, 1\]"),
         ("", table(("b", float("nan"))), r"outside \[0, 1\]"),
         ("", table(("b", 1.0), (None, 1.0)), "row 2 of B: the argument 'item' is empty"),

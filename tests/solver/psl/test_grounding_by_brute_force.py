@@ -218,9 +218,10 @@ def tables(worlds, partitioned):
 
 
 @pytest.mark.parametrize("partitioned", [False, True])
-@pytest.mark.parametrize(("planned_from_rows", "programs"), [(10**9, 400), (0, 50)], ids=["numpy", "duckdb"])
-def test_random_programs(monkeypatch, partitioned, planned_from_rows, programs):
-    monkeypatch.setattr(joins, "PLANNED_FROM_ROWS", planned_from_rows)
+@pytest.mark.parametrize(("rows", "programs"), [(10**4, 400), (2, 200)], ids=["whole", "sampled"])
+def test_random_programs(monkeypatch, partitioned, rows, programs):
+    monkeypatch.setattr(joins, "SAMPLE_ROWS", rows)
+    monkeypatch.setattr(joins, "CHUNK_ROWS", rows + 1)
     compared = 0
     for seed in range(programs):
         rng = random.Random(seed)

@@ -1,6 +1,9 @@
+import random
+import re
+
 import pytest
 
-from nutsbolts.solver.psl.language.parser import RuleError, parse_rules
+from nutsbolts.solver.psl.language.parser import RuleError, parse_atom, parse_rules
 
 SPELLINGS = {
     "1.5 : A(X) && ~B(X,Y) && C(Y) >> D(X) || D(Y) ^2": "1.5: A(X) & !B(X, Y) & C(Y) -> D(X) | D(Y) ^2",
@@ -16,6 +19,8 @@ SPELLINGS = {
     "2: A(+X) / @max[1,|X|,2] <= 1 ^2 {X: B(X)}": "2: A(+X) / @Max[@Max[1, |X|], 2] <= 1 {X: B(X)} ^2",
     "A(+X) <= 1 .\n  {X: B(X) & (C(X) | !D(X))}": "A(+X) <= 1 {X: B(X) & C(X) | B(X) & !D(X)} .",
     "|X| * A(+X) == 1 /* why */ . // note": "|X| * A(+X) = 1 .",
+    "1: A(X) &\n  B(X) # why\n  -> C(X)\n  ^2": "1: A(X) & B(X) -> C(X) ^2",
+    "2 A(X) + 0.5 B$(X) <= 1 .": "2 * A(X) + 0.5 * B$(X) <= 1 .",
 }
 
 
@@ -87,3 +92,53 @@ def test_an_error_gives_its_place_and_cause(source, column, cause):
         parse_rules(f"# First\n1: !Fine(X)\n{source}", "mine.psl")
     assert str(raised.value).startswith(f"mine.psl:3:{column}: ")
     assert cause in raised.value.cause
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "1: " + "(" * 5000 + "!A(X)" + " | B(X))" * 5000,
+        "1: " + "!" * 5001 + "A(X)",
+        "1: " + " + ".join(["A(X)"] * 5000) + " <= 1",
+        "A(+X) <= 1 {X: " + " & ".join(f"(B{n}(X) | C{n}(X))" for n in range(40)) + "} .",
+    ],
+    ids=["brackets", "negations", "sum", "alternatives"],
+)
+def test_a_rule_past_the_limits_is_refused(source):
+    with pytest.raises(RuleError):
+        parse_rules(source)
+
+
+def test_mangled_rules_either_parse_back_or_are_refused_with_a_place():
+    rng, accepted = random.Random(0), 0
+    samples = [re.findall(r"\w+|\W", source) for source in SPELLINGS]
+    pieces = [
+        *{piece for sample in samples for piece in sample},
+        "\0",
+        "\r",
+        "\u2028",
+        "1e999",
+        "٣",
+        "²",
+        "/*",
+    ]
+    pieces.sort()
+    for _ in range(4000):
+        words = list(rng.choice(samples))
+        for _ in range(rng.randint(1, 3)):
+            place = rng.randrange(len(words) + 1)
+            words[place : place + rng.randint(0, 2)] = rng.choices(pieces, k=rng.randint(0, 2))
+        try:
+            rules = parse_rules("".join(words))
+        except RuleError as error:
+            assert error.line >= 1 and error.column >= 1 and error.cause
+        else:
+            accepted += 1
+            assert parse_rules("\n".join(map(str, rules))) == rules, "".join(words)
+    assert accepted > 100
+
+
+@pytest.mark.parametrize("source", ["Knows(A, B) -> Likes(A)", "!Knows(a)", "Knows", "", "A(a) .\nB(b)"])
+def test_only_one_atom_is_an_atom(source):
+    with pytest.raises(ValueError, match="expected one atom"):
+        parse_atom(source)

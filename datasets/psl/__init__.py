@@ -1,0 +1,1 @@
+"""Java PSL's files: its runtime JSON, its options and its data."""

@@ -1,0 +1,45 @@
+"""DataFrames as tables of atoms."""
+
+import numpy as np
+import pandas as pd
+
+from nutsbolts.solver.psl.grounding.data import AtomTable, Column
+
+VALUE = "value"
+
+
+def arguments(origin: str, frame: pd.DataFrame, arity: int | None) -> pd.DataFrame:
+    """The columns that are arguments: all, or all but the last. Without `arity`, the last's name tells."""
+    if not isinstance(frame, pd.DataFrame):
+        raise TypeError(f"{origin} must be a DataFrame, not {type(frame).__name__}")
+    named = list(frame.columns[-1:]) == [VALUE]
+    arity = len(frame.columns) - named if arity is None else arity
+    if frame.columns.empty and frame.empty:
+        return pd.DataFrame(columns=range(arity))
+    if len(frame.columns) - arity not in (int(named), 1) or VALUE in frame.columns[:arity]:
+        raise ValueError(
+            f"{origin} must have {arity} columns of arguments and then, optionally, one of values; "
+            f"it has {list(frame.columns)}"
+        )
+    return frame.iloc[:, :arity]
+
+
+def from_frame(origin: str, frame: pd.DataFrame, arity: int | None, *, targets: bool) -> AtomTable:
+    """Without a column of values, each atom is 1. A target's value is not read."""
+    columns = [_column(origin, series) for _, series in arguments(origin, frame, arity).items()]
+    value = np.full(len(frame), float(not targets))
+    if len(frame.columns) > len(columns) and not targets:
+        given = frame.iloc[:, -1]
+        value = pd.to_numeric(given, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+        for row in np.flatnonzero(np.isnan(value)):
+            raise ValueError(f"row {row + 1} of {origin}: the value is {given.iloc[row]!r}, not a number")
+    return AtomTable(origin, columns, value, np.full(len(frame), targets), opens=targets)
+
+
+def _column(origin: str, series: "pd.Series[object]") -> Column:
+    index, distinct = pd.factorize(series)
+    for row in np.flatnonzero(index < 0):
+        raise ValueError(f"row {row + 1} of {origin}: the argument {series.name!r} is empty")
+    # pandas turns integers into floats at the least cause, so 7.0 must be the constant 7.
+    constants = [int(x) if isinstance(x, float) and x.is_integer() else x for x in distinct.tolist()]
+    return Column(list(map(str, constants)), index, all(isinstance(x, int | float) for x in constants))

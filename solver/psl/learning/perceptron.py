@@ -1,0 +1,27 @@
+"""The structured perceptron: raise a rule's weight while the MAP state breaks it more than the truth does."""
+
+import numpy as np
+
+from nutsbolts.solver.psl.compiled import Floats
+from nutsbolts.solver.psl.learning.lesson import Lesson
+
+STEPS = 25
+_RATE = 1.0
+
+
+def learn(lesson: Lesson) -> Floats:
+    """Exponentiated gradient steps, averaged.
+
+    Left alone, the perceptron's loss is least when the rules that the truth keeps are all that count, and
+    every prediction ties. So the weights' geometric mean is held fixed, which makes each one dear to lose.
+    """
+    used, weights, history = lesson.sizes > 0, lesson.stated, []
+    for step in range(1, STEPS + 1):
+        kept, best = lesson.costs(lesson.completed(weights)), lesson.costs(lesson.predicted(weights))
+        slope = weights * (kept - best)
+        slope = np.where(used, slope - slope[used].mean(), 0)
+        if not slope.any():
+            return weights
+        weights = weights * np.exp(-_RATE / np.sqrt(step) * slope / abs(slope).max())
+        history.append(weights)
+    return np.asarray(np.mean(history[STEPS // 2 :], axis=0))
