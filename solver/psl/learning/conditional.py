@@ -15,14 +15,24 @@ class Conditionals:
     """What each rule costs as each `chosen` variable alone moves from `values` across `grid`.
 
     A variable in a hard equation can't move alone. If `paired`, one partner moves with it, to keep the
-    equation. Costs are linear in the weights, so they are tabulated once, for any number of weight vectors.
+    equation. Column j of `followers` says how far other variables move, for each unit that j does. Costs are
+    linear in the weights, so they are tabulated once, for any number of weight vectors.
     """
 
     def __init__(
-        self, factors: Factors, values: Floats, chosen: Ints, grid: Floats = GRID, *, paired: bool = False
+        self,
+        factors: Factors,
+        values: Floats,
+        chosen: Ints,
+        grid: Floats = GRID,
+        *,
+        paired: bool = False,
+        followers: csr_array | None = None,
     ) -> None:
         moves = _paired_moves(factors, values) if paired else eye_array(factors.variables, format="csr")
-        entries, moved = (factors.matrix @ moves[:, chosen]).tocoo(), moves[:, chosen].tocoo()
+        moves = moves[:, chosen]
+        entries = (factors.matrix @ (moves if followers is None else moves + followers @ moves)).tocoo()
+        moved = moves.tocoo()
         row, column, coefficient = entries.row, entries.col.astype(np.int64), entries.data
         rules = int(factors.rule.max(initial=0)) + 1
         pairs, pair = np.unique(column * rules + factors.rule[row], return_inverse=True)

@@ -40,6 +40,14 @@ class Lesson:
     def costs(self, values: Floats) -> Floats:
         return self.factors.costs(values, len(self.stated))
 
+    def error(self, values: Floats) -> Floats:
+        """That of each labelled variable."""
+        return values[self.labelled] - self.truth[self.labelled]
+
+    def fault(self, values: Floats) -> tuple[float, float]:
+        """Orders MAP states, the best first: by merit, then by squared error."""
+        return -self.merit(values), float(np.square(self.error(values)).sum())
+
     def predicted(self, weights: Floats) -> Floats:
         return self._solve("predicted", self.factors, weights)
 

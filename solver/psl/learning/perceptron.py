@@ -10,18 +10,20 @@ _RATE = 1.0
 
 
 def learn(lesson: Lesson) -> Floats:
-    """Exponentiated gradient steps, averaged.
+    """Exponentiated gradient steps. Where no weights give the truth they circle a tie, so the best is kept.
 
     Left alone, the perceptron's loss is least when the rules that the truth keeps are all that count, and
     every prediction ties. So the weights' geometric mean is held fixed, which makes each one dear to lose.
     """
-    used, weights, history = lesson.sizes > 0, lesson.stated, []
+    used, weights = lesson.sizes > 0, lesson.stated
+    best, least = weights, (np.inf, np.inf)
     for step in range(1, STEPS + 1):
-        kept, best = lesson.costs(lesson.completed(weights)), lesson.costs(lesson.predicted(weights))
-        slope = weights * (kept - best)
+        predicted = lesson.predicted(weights)
+        if (fault := lesson.fault(predicted)) < least:
+            best, least = weights, fault
+        slope = weights * (lesson.costs(lesson.completed(weights)) - lesson.costs(predicted))
         slope = np.where(used, slope - slope[used].mean(), 0)
         if not slope.any():
-            return weights
+            break
         weights = weights * np.exp(-_RATE / np.sqrt(step) * slope / abs(slope).max())
-        history.append(weights)
-    return np.asarray(np.mean(history[STEPS // 2 :], axis=0))
+    return best

@@ -1,13 +1,16 @@
 """Maximum pseudolikelihood: make each true value likely, given all the others."""
 
+from functools import partial
+
 import numpy as np
 from scipy.optimize import Bounds, minimize
+from scipy.sparse import csr_array, diags_array
 
 from nutsbolts.solver.psl.compiled import Floats
 from nutsbolts.solver.psl.learning.conditional import GRID, Conditionals
 from nutsbolts.solver.psl.learning.lesson import Lesson
 
-_LATENT_ROUNDS = 3
+_LATENT_ROUNDS = 5
 _ITERATIONS = 60
 _SPREAD = 3.0  # Of a Gaussian prior around the stated weights.
 
@@ -18,15 +21,28 @@ def learn(lesson: Lesson) -> Floats:
     Truth that is all 0 or 1 is weighed against its opposite alone. Against all of [0, 1] it would be
     likeliest with the weights of the rules that it happens to keep as large as can be.
     """
-    crisp = np.isin(lesson.truth[lesson.labelled], (0, 1)).all()
+    grid = np.array([0.0, 1.0]) if np.isin(lesson.truth[lesson.labelled], (0, 1)).all() else GRID
+    conditionals = partial(Conditionals, lesson.factors, chosen=lesson.labelled, grid=grid, paired=True)
     weights = lesson.stated
-    for _ in range(1 if len(lesson.labelled) == len(lesson.truth) else _LATENT_ROUNDS):
-        grid = np.array([0.0, 1.0]) if crisp else GRID
-        conditionals = Conditionals(
-            lesson.factors, lesson.completed(weights), lesson.labelled, grid, paired=True
-        )
-        weights = _fitted(conditionals, lesson, weights)
+    if len(lesson.labelled) == len(lesson.truth):
+        return _fitted(conditionals(lesson.truth), lesson, weights)
+    for _ in range(_LATENT_ROUNDS):  # Half steps, since how latent values follow is true only near `weights`.
+        given = conditionals(lesson.completed(weights), followers=_followers(lesson, weights))
+        weights = (weights + _fitted(given, lesson, weights)) / 2
     return weights
+
+
+def _followers(lesson: Lesson, weights: Floats) -> csr_array:
+    """How each latent variable would follow a labelled one, were its rows springs, and the others held.
+
+    If none moved, a rule that has only latent targets would go unlearned. One in a hard row stays put.
+    """
+    factors, latent = lesson.factors, np.isnan(lesson.truth)
+    free = latent & ~np.isin(np.arange(len(latent)), factors.matrix[factors.hard].indices)
+    pulled = factors.matrix @ diags_array(free.astype(float))
+    stiffness = pulled.T @ diags_array(weights[factors.rule] * factors.scale) @ factors.matrix
+    own = stiffness.diagonal()
+    return csr_array(diags_array(-1 / np.where(own > 0, own, 1)) @ stiffness @ diags_array(1.0 - latent))
 
 
 def _fitted(conditionals: Conditionals, lesson: Lesson, start: Floats) -> Floats:
