@@ -95,7 +95,7 @@ class Program:
         """
         data, known = self._data(observed, targets), self._tables(truth=truth)
         learned = copy(self)
-        learned._rules = engine.learn(self._rules, data, known, self._settings, method, None)
+        learned._rules = engine.learn(self._rules, data, known, self._settings, method)
         return learned
 
     def __str__(self) -> str:

@@ -83,9 +83,13 @@ class ModelFile:
 
     @property
     def evaluators(self) -> list[Evaluator]:
-        """The primary one first."""
-        pairs = [pair for each in self.predicates for pair in each.evaluators]
-        return [evaluator for evaluator, _ in sorted(pairs, key=lambda pair: not pair[1])]
+        return [evaluator for each in self.predicates for evaluator, _ in each.evaluators]
+
+    @property
+    def guides(self) -> list[Evaluator]:
+        """The evaluators that guide learning: the primary one, or else all."""
+        pairs = (pair for each in self.predicates for pair in each.evaluators)
+        return [evaluator for evaluator, primary in pairs if primary] or self.evaluators
 
     def inference_rules(self, learned: Sequence[Rule] | None) -> list[Rule]:
         """The `learned` rules, or else the stated ones, and those for inference alone."""

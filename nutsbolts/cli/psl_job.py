@@ -79,9 +79,9 @@ class Job:
 
     def _learn(self) -> list[Rule]:
         split, truth = self._learning, self._learning.truth()
-        guide = next((each for each in self._model.evaluators if each.predicate in truth), None)
+        guides = [each for each in self._model.guides if each.predicate in truth]
         rules = [*self._model.rules, *split.rules]
-        learned = engine.learn(rules, split.data(), truth, split.settings, self._learner, guide)
+        learned = engine.learn(rules, split.data(), truth, split.settings, self._learner, guides)
         typer.echo("\n  ".join([f"Learned by {self._learner}:", *map(str, learned)]))
         return learned
 

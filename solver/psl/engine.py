@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -101,18 +100,23 @@ def learn(
     truth: Data,
     settings: Settings,
     method: Learner,
-    guide: Evaluator | None,
+    guides: Sequence[Evaluator] = (),
 ) -> list[Rule]:
-    """The rules, without repeats, with new weights. A target that has no true value is latent."""
+    """The rules, without repeats, with new weights. A target that has no true value is latent.
+
+    The sum of the `guides`' metrics says which of two sets of weights is better.
+    """
     rules, known = list(dict.fromkeys(rules)), Atoms(truth)
     grounding = _grounded(rules, data, settings)
     atoms, true = grounding.atoms, np.full(grounding.atoms.variables, np.nan)
     for name in truth:
         predicate = atoms.named(name)
         true[predicate.variable[predicate.targets]] = true_values(name, atoms, known)[predicate.targets]
-    lesson = Lesson(grounding.factors, _weights(rules), true, threads=settings.threads)
-    if guide:
-        lesson = replace(lesson, merit=partial(guide.merit, atoms, known))
+
+    def merit(values: Floats) -> float:
+        return sum(guide.merit(atoms, known, values) for guide in guides)
+
+    lesson = Lesson(grounding.factors, _weights(rules), true, merit, settings.threads)
     return [
         rule if rule.weight is None else replace(rule, weight=float(f"{weight:.{_WEIGHT_DIGITS}g}"))
         for rule, weight in zip(rules, learn_weights(lesson, method), strict=True)

@@ -1,28 +1,26 @@
 """Ground rules on tables of atoms, giving a factor table."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nutsbolts.solver.psl.factors import Factors, Shape
 from nutsbolts.solver.psl.grounding.arithmetic import ArithmeticGrounder
 from nutsbolts.solver.psl.grounding.atoms import Atoms
 from nutsbolts.solver.psl.grounding.bindings import Bindings
 from nutsbolts.solver.psl.grounding.data import from_arrow
-from nutsbolts.solver.psl.grounding.distances import Distances
 from nutsbolts.solver.psl.grounding.limit import MAX_GROUND_RULES, TooLargeError, check_size
 from nutsbolts.solver.psl.grounding.logical import LogicalGrounder
+from nutsbolts.solver.psl.grounding.table import GrowingTable
 from nutsbolts.solver.psl.language.rules import ArithmeticRule, LogicalRule, Rule, substituted
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-Scalar = TypeVar("Scalar", np.int64, np.float64)
 
 
 class _Source(NamedTuple):
@@ -87,33 +85,16 @@ class Plan:
         if sum(self.estimates) > limit:
             with _blaming(self._rules[int(np.argmax(self.estimates))]):
                 check_size(sum(self.estimates), limit, "with the other rules', the number of ground rules")
-        numbers, blocks, sources, count = [], [], [], 0
+        table, sources = GrowingTable(), []
         for number, grounder in self._grounders.items():
             rule = self._rules[number]
             with _blaming(rule):
                 for found in grounder.ground(limit):
                     for rows in (found, -found) if _is_two_sided(rule) else (found,):
-                        numbers.append(number)
-                        blocks.append(rows)
-                        sources.append(_Source(count, rows.bindings))
-                        count += len(rows)
-                    check_size(count, limit, "the number of ground rules so far")
-        return Grounding(self._rules, self._atoms, self._table(numbers, blocks), sources)
-
-    def _table(self, numbers: Sequence[int], blocks: Sequence[Distances]) -> Factors:
-        sizes = np.array([len(rows) for rows in blocks], np.int64)
-        return Factors(
-            variables=self._atoms.variables,
-            rule=np.array(numbers, np.int64).repeat(sizes),
-            shape=np.array([_shape(self._rules[number]) for number in numbers], np.int8).repeat(sizes),
-            scale=np.ones(sizes.sum()),
-            constant=_concatenated((rows.constant for rows in blocks), np.float64),
-            start=_concatenated(
-                [np.zeros(1, np.int64), *(rows.length for rows in blocks)], np.int64
-            ).cumsum(),
-            variable=_concatenated((rows.variable for rows in blocks), np.int64),
-            coefficient=_concatenated((rows.coefficient for rows in blocks), np.float64),
-        )
+                        sources.append(_Source(table.size, rows.bindings))
+                        table.add(number, _shape(rule), rows)
+                    check_size(table.size, limit, "the number of ground rules so far")
+        return Grounding(self._rules, self._atoms, table.finished(self._atoms.variables), sources)
 
 
 def _grounder(rule: Rule, atoms: Atoms) -> LogicalGrounder | ArithmeticGrounder:
@@ -144,7 +125,3 @@ def _blaming(rule: Rule) -> Iterator[None]:
     except ValueError as error:
         kind = TooLargeError if isinstance(error, TooLargeError) else ValueError
         raise kind(f"in the rule `{rule}`: {error}") from error
-
-
-def _concatenated(parts: Iterable[NDArray[Scalar]], dtype: type[Scalar]) -> NDArray[Scalar]:
-    return np.concatenate([np.empty(0, dtype), *parts])

@@ -33,7 +33,8 @@ class _Springs(NamedTuple):
 @compiled
 def descend(problem: Problem, first: int, last: int, x: Floats, dual: Floats, stop: Stop) -> bool:
     """Improve `x` and `dual` in place, for a range of components. Returns whether all converged."""
-    springs, scratch = _Springs(np.empty(len(x)), np.empty(len(x)), np.empty(len(x))), np.empty(len(x))
+    pairs = np.empty((len(x), 2))  # A step reads both of these, at random: one cache miss will do.
+    springs, scratch = _Springs(pairs[:, 0], np.empty(len(x)), pairs[:, 1]), np.empty(len(x))
     converged = True
     for c in range(first, last):
         converged &= _descend(problem, c, springs, scratch, x, dual, stop)
