@@ -4,7 +4,7 @@ python benchmarks/psl.py infer CASES JAR    Each case in the folder CASES; JAR i
 python benchmarks/psl.py learn CASES [JAR]  Each that has a learn split, by every learner, and by Java's.
 python benchmarks/psl.py scale              Generated programs of one to ten million ground rules.
 
-The jar is in the `pslpython` package. CASES has a folder for each case, and `reference.csv` with their optima.
+The jar is in the `pslpython` package. CASES has a folder per case, and `reference.csv` with their optima.
 """
 
 import csv

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from nutsbolts.datasets.psl.document import Node
+from nutsbolts.datasets.psl.document import Node, read_text
 from nutsbolts.datasets.psl.options import Options, flag, positions
-from nutsbolts.datasets.psl.rows import Speller, decimal, integer, read_rows, table_of, text
+from nutsbolts.datasets.psl.rows import Speller, decimal, integer, table_of, text
 from nutsbolts.solver.psl.evaluation import Evaluator, Kind
 from nutsbolts.solver.psl.grounding.data import AtomTable
 
@@ -73,11 +73,9 @@ class Declaration:
             path = source.file.parent / source.value
             if not path.exists():
                 raise source.fault(f"there is no file {path}")
-            tables.append(read_rows(path, self._types, targets=targets))
-        rows = ([] if isinstance(each.value, str) else _cells(each) for each in sources)
-        own = table_of(
-            self._node[partition].place, (row or [""] for row in rows), self._types, targets=targets
-        )
+            tables.append(table_of(str(path), read_text(path), self._types, targets=targets))
+        lines = ("" if isinstance(each.value, str) else "\t".join(_cells(each)) for each in sources)
+        own = table_of(self._node[partition].place, "\n".join(lines), self._types, targets=targets)
         return [*tables, replace(own, opens=self._node["forceOpen"].of(bool))]
 
     def _sources(self, partition: str, split: str) -> list[Node]:

@@ -81,7 +81,7 @@ def infer(rules: Sequence[Rule], data: Data, settings: Settings, warm: Inference
         grounding.factors,
         weights,
         method=settings.method,
-        warm=warm and _carried_over(warm, grounding, weights),
+        warm=_carried_over(warm, grounding, weights) if warm else None,
         tolerance=settings.tolerance,
         threads=settings.threads,
     )

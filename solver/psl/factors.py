@@ -89,14 +89,12 @@ class Factors:
         widths = self.start[rows + 1] - self.start[rows]
         start = np.append(0, widths.cumsum())
         entries = np.arange(start[-1]) + (self.start[rows] - start[:-1]).repeat(widths)
-        columns = (column[rows] for column in (self.rule, self.shape, self.scale, self.constant))
-        rule, shape, scale, constant = columns
         return Factors(
             self.variables,
-            rule,
-            shape,
-            scale,
-            constant,
+            self.rule[rows],
+            self.shape[rows],
+            self.scale[rows],
+            self.constant[rows],
             start,
             self.variable[entries],
             self.coefficient[entries],

@@ -1,5 +1,7 @@
 """DataFrames as tables of atoms."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -36,7 +38,7 @@ def from_frame(origin: str, frame: pd.DataFrame, arity: int | None, *, targets: 
     return AtomTable(origin, columns, value, np.full(len(frame), targets), opens=targets)
 
 
-def _column(origin: str, series: "pd.Series[object]") -> Column:
+def _column(origin: str, series: "pd.Series[Any]") -> Column:
     index, distinct = pd.factorize(series)
     for row in np.flatnonzero(index < 0):
         raise ValueError(f"row {row + 1} of {origin}: the argument {series.name!r} is empty")

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
-
 class _Source(NamedTuple):
     """The bindings behind the rows from number `first` on."""
 
@@ -42,7 +41,9 @@ class Grounding:
     def ground_rule(self, row: int) -> Rule:
         """The rule behind a row, with its constants filled in."""
         first, bindings = self._sources[bisect_right(self._sources, row, key=lambda each: each.first) - 1]
-        return substituted(self.rules[self.factors.rule[row]], self.atoms.spelling(bindings, row - first))
+        return substituted(
+            self.rules[int(self.factors.rule[row])], self.atoms.spelling(bindings, row - first)
+        )
 
 
 def ground(rules: Sequence[Rule], atoms: Mapping[str, "pa.Table"], *, partitioned: bool = False) -> Factors:
@@ -91,7 +92,7 @@ class Plan:
             with _blaming(rule):
                 for found in grounder.ground(limit):
                     for rows in (found, -found) if _is_two_sided(rule) else (found,):
-                        sources.append(_Source(table.size, rows.bindings))
+                        sources.append(_Source(table.size, rows.bindings.narrowed()))
                         table.add(number, _shape(rule), rows)
                     check_size(table.size, limit, "the number of ground rules so far")
         return Grounding(self._rules, self._atoms, table.finished(self._atoms.variables), sources)

@@ -196,12 +196,12 @@ class Atoms:
             return ValueError(f"{_place(tables, row)}: {Atom(predicate.name, terms)} {fault}")
 
         for row in np.flatnonzero(~((predicate.value >= 0) & (predicate.value <= 1))):
-            raise refusal(row, f"has a value outside [0, 1]: {predicate.value[row]}")
+            raise refusal(int(row), f"has a value outside [0, 1]: {predicate.value[row]}")
         for row in np.flatnonzero(predicate.index.leader != np.arange(predicate.size)):
             first = predicate.index.leader[row]
             mixed = (predicate.variable[row] == MISSING) != (predicate.variable[first] == MISSING)
             fault = "is both observed and a target" if mixed else "is listed twice"
-            raise refusal(row, f"{fault}: see {_place(tables, first)}")
+            raise refusal(int(row), f"{fault}: see {_place(tables, first)}")
 
 
 def _place(tables: Sequence[AtomTable], row: int) -> str:

@@ -22,6 +22,10 @@ class Bindings:
     def where(self, mask: Mask) -> "Bindings":
         return self if mask.all() else self.take(np.flatnonzero(mask))
 
+    def narrowed(self) -> "Bindings":
+        """In half the memory, for keeping."""
+        return Bindings(self.size, {name: column.astype(np.int32) for name, column in self.columns.items()})
+
     def distinct(self, names: Iterable[str]) -> "Bindings":
         """The different rows of some columns, sorted."""
         kept = Bindings(self.size, {name: self.columns[name] for name in sorted(names)})

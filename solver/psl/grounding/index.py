@@ -37,13 +37,19 @@ def _keys(columns: Sequence[Ints], size: int) -> Ints:
 
 
 @compiled
+def mixed(digest: np.uint64, part: int) -> np.uint64:
+    """A hash, with one more part of its key."""
+    spread = (digest ^ np.uint64(part)) * _GOLDEN
+    return spread ^ (spread >> _HALF_WORD)
+
+
+@compiled
 def _probe(slots: Ints, keys: Ints, wanted: Ints, insert: bool) -> Ints:
     found, last, width = np.empty(len(wanted), np.int64), len(slots) - 1, keys.shape[1]
     for i in range(len(wanted)):
         digest = np.uint64(0)
         for c in range(width):
-            digest = (digest ^ np.uint64(wanted[i, c])) * _GOLDEN
-            digest ^= digest >> _HALF_WORD
+            digest = mixed(digest, wanted[i, c])
         slot = np.int64(digest) & last
         while slots[slot] != MISSING:
             same = True

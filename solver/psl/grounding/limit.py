@@ -6,7 +6,7 @@ from nutsbolts.solver.psl.grounding.bindings import Bindings
 from nutsbolts.solver.psl.grounding.joins import Condition, Join
 
 MAX_GROUND_RULES = 30_000_000
-"""About 5 GB, to ground and solve."""
+"""About 8 GB, to ground and solve."""
 
 _WORK_PER_RULE = 50  # Rows that a join may pass through, most to be discarded, for each one that is allowed.
 

@@ -52,7 +52,7 @@ class LogicalGrounder:
         for atom in self._denied:
             if not (atoms.partitioned or atoms[atom].closed):
                 for row in np.flatnonzero(needed & (rows[atom] == MISSING)):
-                    name = substituted(atom, atoms.spelling(bindings, row))
+                    name = substituted(atom, atoms.spelling(bindings, int(row)))
                     raise ValueError(f"{name} is neither observed nor a target: list it as one or the other")
 
         builder = DistanceBuilder(bindings, np.full(size, 1.0 - len(self._joined)))

@@ -65,10 +65,7 @@ def solve_map(
         raise ValueError(
             f"there is no inference method {method!r}: choose from {', '.join(get_args(Method))}"
         )
-    hard = factors.hard
-    weight = np.where(hard, 0.0, weights[factors.rule] * factors.scale)
-    unit = float(weight.max(initial=0)) or 1.0
-    weight = np.where(hard, 1.0, weight / unit)
+    weight, unit = _row_weights(factors, weights)
     x = np.zeros(factors.variables) if warm is None else warm.values.copy()
     dual = np.zeros(len(factors)) if warm is None else warm.dual / unit
     free = np.ones(len(x), bool) if clamped is None else np.isnan(clamped)
@@ -76,6 +73,8 @@ def solve_map(
         x[~free] = clamped[~free]
 
     problem, origin = reduced(factors.rows, weight, x, free, dual)
+    spring = (problem.degree + abs(problem.pull)) / _UNCURVED_STEP
+    curvature = np.where(problem.curvature > 0, problem.curvature, np.where(spring > 0, spring, 1.0))
     if method == "cvxpy":
         from nutsbolts.solver.psl.inference.exact import solve_exactly
 
@@ -85,12 +84,19 @@ def solve_map(
         converged = solve_components(
             descend if method == "descent" else consent, problem, x, live, stop, threads
         )
+        del problem  # It is as large as the table.
         np.copyto(dual, 2 * weight * factors.distances(x).clip(0), where=factors.shape == Shape.SQUARED)
         dual[origin] = live
 
     slope = np.zeros(len(x))
     cost, gap, violation = row_terms(factors.rows, weight, 0, len(factors), x, dual, slope)
     gap = max(0.0, gap + variable_terms(np.flatnonzero(free), x, slope))
-    spring = (problem.degree + abs(problem.pull)) / _UNCURVED_STEP
-    curvature = np.where(problem.curvature > 0, problem.curvature, np.where(spring > 0, spring, 1.0))
     return Solution(x, dual * unit, x - slope / curvature, cost * unit, gap * unit, violation, converged)
+
+
+def _row_weights(factors: Factors, weights: Floats) -> tuple[Floats, float]:
+    """Each row's weight in units of the largest, which a hard row also gets; and that unit."""
+    hard = factors.hard
+    weight = np.where(hard, 0.0, weights[factors.rule] * factors.scale)
+    unit = float(weight.max(initial=0)) or 1.0
+    return np.where(hard, 1.0, weight / unit), unit

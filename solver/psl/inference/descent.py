@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nutsbolts.solver.psl.compiled import Floats, Ints, compiled
+from nutsbolts.solver.psl.compiled import Floats, Ints, compiled, prefetch
 from nutsbolts.solver.psl.inference.duality import Stop, is_optimal, stepped
 from nutsbolts.solver.psl.inference.problem import Problem
 
@@ -19,6 +19,7 @@ _FIRST_SOFTNESS = 6.0  # How far a variable gives under the full weight of its r
 _STIFFEST, _SOFTEST = 1e-6, 1e8
 _FIRST_EPOCH, _EPOCH_GROWTH = 10, 1.3  # In sweeps.
 _MOST_RETUNING = 8.0
+_LOOK_AHEAD = 32  # Entries. On a large program, a sweep would else spend most of its time waiting for memory.
 _EAGER_SWEEPS = 2000  # Recentring every sweep is fast but unproven; after these, it waits for the duals.
 
 
@@ -48,10 +49,13 @@ def _descend(
     members = problem.members[problem.first_member[c] : problem.first_member[c + 1]]
     top, end = problem.first_row[c], problem.first_row[c + 1]
     give, share, position = springs
+    rate, dual_before = np.empty(end - top), np.empty(end - top)
     softness, epoch, sweeps = _FIRST_SOFTNESS, float(_FIRST_EPOCH), 0
     while sweeps < stop.max_sweeps and not stop.now[0]:
-        rate = _tie(problem, members, top, end, softness, springs, x, dual)
-        x_before, dual_before = x[members], dual[top:end].copy()
+        _tie(problem, members, top, rate, softness, springs, x, dual)
+        x_before = x[members]
+        for n in range(end - top):
+            dual_before[n] = dual[top + n]
         for _ in range(min(int(epoch), stop.max_sweeps - sweeps)):
             sweeps += 1
             residual, drift = _sweep(problem, top, rate, give, position, dual), 0.0
@@ -82,13 +86,13 @@ def _tie(
     problem: Problem,
     members: Ints,
     top: int,
-    end: int,
+    rate: Floats,
     softness: float,
     springs: _Springs,
     x: Floats,
     dual: Floats,
-) -> Floats:
-    """Set some variables' springs, centred on `x`. Returns the step size for each of their rows."""
+) -> None:
+    """Set some variables' springs, centred on `x`, and the step size `rate` of their rows, from `top` on."""
     _, _, start, variable, coefficient = problem.rows
     give, share, position = springs
     for j in members:
@@ -98,25 +102,25 @@ def _tie(
         give[j] = 1 / (problem.curvature[j] + stiffness)
         share[j] = stiffness * give[j]
         position[j] = problem.pull[j] * give[j] + share[j] * x[j]
-    rate = np.empty(end - top)
-    for i in range(top, end):
+    for i in range(top, top + len(rate)):
         bend = 0.0
         for k in range(start[i], start[i + 1]):
             position[variable[k]] -= coefficient[k] * dual[i] * give[variable[k]]
             bend += coefficient[k] ** 2 * give[variable[k]]
         rate[i - top] = 1 / bend
-    return rate
 
 
 @compiled
 def _sweep(problem: Problem, top: int, rate: Floats, give: Floats, position: Floats, dual: Floats) -> float:
     """Step the dual of each row from `top` on, once. Returns the largest distance that a step corrected."""
     shape, constant, start, variable, coefficient = problem.rows
-    weight, residual = problem.weight, 0.0
+    weight, residual, last = problem.weight, 0.0, len(variable) - 1
+    origin, stride = np.intp(position.ctypes.data), position.strides[0]
     for n in range(len(rate)):
         i = top + n
         slope = constant[i]
         for k in range(start[i], start[i + 1]):
+            prefetch(origin + stride * variable[min(k + _LOOK_AHEAD, last)])
             slope += coefficient[k] * min(max(position[variable[k]], 0.0), 1.0)
         y = stepped(shape[i], weight[i], dual[i], slope, rate[n])
         step = y - dual[i]
