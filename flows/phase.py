@@ -10,13 +10,15 @@ from rich.progress import Progress
 
 from nutsbolts.datasets.folder import Folder, Skipped
 from nutsbolts.datasets.splits import SPLITS, Split
+from nutsbolts.flows.progress import waiting
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.cache import PollCache
 from nutsbolts.solver.pipeline.evidence import Evidence
 from nutsbolts.solver.pipeline.learning import Fitted, mode_named
 from nutsbolts.solver.pipeline.mode import Parameters
 from nutsbolts.solver.pipeline.model import Model
-from nutsbolts.tasks.candidates import poll_shard
+from nutsbolts.solver.pipeline.training import Training, trained_stages
+from nutsbolts.tasks.candidates import poll_shard, train_approximators
 from nutsbolts.tasks.evaluate import Evaluation, evaluate_shard
 from nutsbolts.tasks.ingest import load_shard
 from nutsbolts.tasks.learning import fit_judges, gather_shard, ground_shard, learn_jointly
@@ -51,15 +53,27 @@ class Phase:
         self.cache = PollCache(pipeline, cache)
         self.shards = {split: sharded(folder.entries, split) for split in SPLITS}
         self.skipped = list(folder.skipped)
+        self.training = Training(pipeline)
         tracker.parameters({"pipeline": pipeline.name, "data_fingerprint": folder.fingerprint})
 
     def run(self, mode: str, seed: int, model: Path) -> Outcome:
         """Fit the train items, write the model to the folder `model`, and score each split."""
+        if trained_stages(self.pipeline):
+            self._train(seed)
         fitted, factors = self._learn(self._gather(), mode, seed)
         record_model(self.tracker, self.pipeline, fitted, model)
         evaluations = self._evaluate(fitted, factors)
         record_scores(self.tracker, self.pipeline, list(evaluations.values()))
         return Outcome(self.tracker.run_id, Model(self.pipeline, fitted), evaluations, self.skipped)
+
+    def _train(self, seed: int) -> None:
+        """A `fit` takes all its examples at once, so here the labelled items are in memory together."""
+        labelled = [entry for shard in self.shards["train"] for entry in shard.entries if entry.label]
+        with waiting(self.progress, f"{self.pipeline.name}: training approximators"):
+            shards = sharded(labelled, "train")
+            for shard in shards:
+                load_shard(self.pipeline, shard)
+            self.training = train_approximators(self.pipeline, self.cache, shards, seed)
 
     def _gather(self) -> dict[Shard, Evidence]:
         evidence = {}
@@ -89,7 +103,8 @@ class Phase:
             record_round(self.tracker, number, parameters)
             progress.advance(bar)
 
-        return learn_jointly(pipeline, list(factors.values()), learners, mode, after_round), factors
+        folders, states = list(factors.values()), self.training.final
+        return learn_jointly(pipeline, folders, learners, states, mode, after_round), factors
 
     def _evaluate(self, fitted: Fitted, factors: Mapping[Shard, Path]) -> dict[Split, Evaluation]:
         evaluate = partial(evaluate_shard, self.pipeline, fitted, tracker=self.tracker)
@@ -112,6 +127,7 @@ class Phase:
             progress.advance(bar, len(stages) * len(shard.skipped))
             if shard.entries:
                 for stage in stages:
-                    poll_shard(self.pipeline, self.cache, shard, stage, partial(progress.advance, bar))
+                    advance = partial(progress.advance, bar)
+                    poll_shard(self.pipeline, self.cache, shard, stage, self.training.states_for, advance)
                 yield shard
                 shard.release()

@@ -16,10 +16,12 @@ if TYPE_CHECKING:
     from nutsbolts.solver.pipeline.prediction import Explanation, Prediction, Reason
     from nutsbolts.solver.pipeline.scores import Score
     from nutsbolts.solver.pipeline.stage import Stage
+    from nutsbolts.solver.pipeline.training import Example
 
 __all__ = [
     "ApproximatorWarning",
     "Candidates",
+    "Example",
     "Explanation",
     "Model",
     "Partial",
@@ -33,6 +35,7 @@ __all__ = [
 _HOMES = {
     "ApproximatorWarning": "polling",
     "Candidates": "candidates",
+    "Example": "training",
     "Explanation": "prediction",
     "Model": "model",
     "Partial": "labels",

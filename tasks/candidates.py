@@ -1,32 +1,70 @@
-"""Proposing and judging one stage's candidates for a shard."""
+"""Proposing and judging one stage's candidates for a shard, and training the approximators that need it."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from nutsbolts.solver.pipeline.blueprint import Blueprint
-from nutsbolts.solver.pipeline.cache import PollCache
-from nutsbolts.solver.pipeline.polling import ApproximatorWarning
-from nutsbolts.tasks.shard import Shard
+from nutsbolts.solver.pipeline.cache import CachedTraining, PollCache
+from nutsbolts.solver.pipeline.polling import ApproximatorWarning, ready_votes
+from nutsbolts.solver.pipeline.state import States
+from nutsbolts.solver.pipeline.training import Labelled, Training, trained_stages
+from nutsbolts.tasks.shard import Shard, cache_digest
 
 
 @task(cache_policy=NO_CACHE, task_run_name="{stage}-{shard.name}")
 def poll_shard(
-    pipeline: Blueprint, cache: PollCache, shard: Shard, stage: str, after_item: Callable[[], None]
+    pipeline: Blueprint,
+    cache: PollCache,
+    shard: Shard,
+    stage: str,
+    states_for: Callable[[str], States],
+    after_item: Callable[[], None],
 ) -> None:
-    """Add a stage to `shard.polls`. Failures are kept in the polls, and reported together at the end."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* cast no votes: ", ApproximatorWarning)
+    """Add a stage to `shard.polls`. `states_for(id)` gives the trained approximators' states for an item."""
+    with _failures_kept_quiet():
         for entry in shard.entries:
             polls = shard.polls.setdefault(entry.id, {})
-            # `load` is given the path, so an item may depend on its file's name as well as its content.
             polls[stage] = cache.poll(
                 pipeline.stages[stage],
                 shard.items[entry.id],
-                f"{entry.digest} {entry.path.name}",
+                cache_digest(entry),
                 polls,
                 fitting=shard.split == "train",
+                states={**states_for(entry.id), **ready_votes(pipeline, entry.id, entry.path)},
             )
             after_item()
+
+
+@task(cache_policy=NO_CACHE)
+def train_approximators(
+    pipeline: Blueprint, cache: PollCache, shards: Sequence[Shard], seed: int
+) -> Training:
+    """Fit those that have a `fit` to the labelled items of some loaded shards."""
+    trained, training = trained_stages(pipeline), CachedTraining(pipeline, cache)
+    items = {
+        entry.id: Labelled(
+            shard.items[entry.id],
+            shard.labels[entry.id],
+            ready_votes(pipeline, entry.id, entry.path),
+            cache_digest(entry),
+        )
+        for shard in shards
+        for entry in shard.entries
+        if trained.intersection(shard.labels.get(entry.id, ()))
+    }
+    with _failures_kept_quiet():
+        training.run(items, seed)
+    training.polls.clear()  # The cache has them.
+    return training
+
+
+@contextmanager
+def _failures_kept_quiet() -> Iterator[None]:
+    """They are in the polls, and are reported together at the end."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* cast no votes: ", ApproximatorWarning)
+        yield

@@ -13,6 +13,7 @@ from nutsbolts.solver.pipeline.graph import Graph
 from nutsbolts.solver.pipeline.learners import Learners, fit_learners
 from nutsbolts.solver.pipeline.learning import Fitted, learn, mode_named
 from nutsbolts.solver.pipeline.mode import Parameters
+from nutsbolts.solver.pipeline.state import States
 from nutsbolts.tasks.shard import Shard
 from nutsbolts.tasks.workspace import PROBLEM_PHASE
 
@@ -51,8 +52,10 @@ def learn_jointly(
     pipeline: Blueprint,
     folders: Sequence[Path],
     learners: Learners,
+    states: States,
     mode: str,
     after_round: Callable[[int, Parameters], None],
 ) -> Fitted:
     """Learn trust and weights from the factor tables of all shards."""
-    return learn(pipeline, [Graph.load(folder, pipeline) for folder in folders], learners, mode, after_round)
+    graphs = [Graph.load(folder, pipeline) for folder in folders]
+    return learn(pipeline, graphs, learners, mode, after_round, states)

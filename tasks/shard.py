@@ -35,6 +35,11 @@ class Shard:
                 poll.features.clear()
 
 
+def cache_digest(entry: Entry) -> str:
+    """`load` is given the path, so an item may depend on its file's name as well as its content."""
+    return f"{entry.digest} {entry.path.name}"
+
+
 def sharded(entries: Sequence[Entry], split: Split) -> list[Shard]:
     own = [entry for entry in entries if entry.split == split]
     starts = range(0, len(own), SHARD_SIZE)

@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from nutsbolts.solver.pipeline.approximator import Approximator, Function
-from nutsbolts.solver.pipeline.stage import F, Key, Stage, Support
+from nutsbolts.solver.pipeline.stage import F, Key, Stage, Support, checked_timeout
 from nutsbolts.solver.psl.language.parser import parse_rules
 from nutsbolts.solver.psl.language.rules import Constant, Rule
 
 KIND = "kind"
 DEFAULT_WEIGHT = 1.0
+DEFAULT_TIMEOUT = 60.0
 
 
 @dataclass(frozen=True)
@@ -42,13 +43,15 @@ class Blueprint:
         load: Callable[[Any], Any] | None = None,
         *,
         name: str = "pipeline",
+        timeout: float | None = DEFAULT_TIMEOUT,
         suffixes: Collection[str] | None = None,
         load_labels: Callable[[Path, Any], Mapping[str, Any] | None] | None = None,
         score: Function | None = None,
         draw: Function | None = None,
     ) -> None:
         self.name = name
-        self.suffixes = suffixes
+        self.timeout = checked_timeout(timeout)
+        self.suffixes = [suffixes] if isinstance(suffixes, str) else suffixes
         self.load_labels = load_labels
         self.score = score
         self.draw = draw

@@ -1,21 +1,27 @@
-"""Values as JSON, and a cache of polls on disk."""
+"""Values as JSON, and a cache of polls and trained states on disk."""
 
 import gzip
 import hashlib
 import json
 import zlib
-from collections.abc import Hashable
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 from uuid import uuid4
 
 import numpy as np
 from pydantic import AfterValidator, ConfigDict, PlainSerializer, PydanticUserError, TypeAdapter
 
+from nutsbolts.solver.pipeline.approximator import Approximator, package_of
 from nutsbolts.solver.pipeline.blueprint import Blueprint
-from nutsbolts.solver.pipeline.fingerprint import stage_fingerprints
-from nutsbolts.solver.pipeline.polling import Poll, Polls, poll_stage
+from nutsbolts.solver.pipeline.fingerprint import fingerprint, stage_fingerprints
+from nutsbolts.solver.pipeline.polling import Overruns, Poll, Polls, poll_stage
 from nutsbolts.solver.pipeline.stage import Stage
+from nutsbolts.solver.pipeline.state import State, States
+from nutsbolts.solver.pipeline.training import Example, Labelled, Training
+
+T = TypeVar("T")
 
 FORMAT = 1
 _EXACT = ConfigDict(ser_json_inf_nan="constants", ser_json_bytes="base64", val_json_bytes="base64")
@@ -94,15 +100,42 @@ class PollCache:
         self._pipeline, self._folder = pipeline, folder
         self._codecs = {name: Codec(stage) for name, stage in pipeline.stages.items()}
         self._fingerprints = stage_fingerprints(pipeline)
+        self._overruns: Overruns = Counter()
 
-    def poll(self, stage: Stage, item: object, digest: str, earlier: Polls, *, fitting: bool) -> Poll[Any]:
+    def poll(
+        self,
+        stage: Stage,
+        item: object,
+        digest: str,
+        earlier: Polls,
+        *,
+        fitting: bool,
+        states: States | None = None,
+        begun: Poll[Any] | None = None,
+    ) -> Poll[Any]:
         """`digest` identifies the item. A poll with failures, or one built on such, is never kept."""
-        key = json.dumps([FORMAT, digest, fitting, self._fingerprints[stage.name]])
-        path = self._folder / stage.name / f"{hashlib.sha256(key.encode()).hexdigest()}.json.gz"
+        used = sorted(
+            (owner, name, state.digest)
+            for (owner, name), state in (states or {}).items()
+            if owner in stage.after or (owner == stage.name and name in stage.approximators)
+        )
+        facts = [digest, fitting, self._fingerprints[stage.name], list(stage.approximators), used]
+        path = self._path(stage, facts, "json")
         codec, sound = self._codecs[stage.name], not any(earlier[name].failures for name in stage.after)
-        if sound and (kept := _read(path, codec)):
+        if sound and (kept := _read(path, codec.read_poll)):
             return kept
-        poll = poll_stage(self._pipeline, stage, item, earlier, fitting=fitting)
+        if begun is None and (opening := stage.opening()):  # Kept apart, so that new labels don't repeat it.
+            begun = self.poll(opening, item, digest, earlier, fitting=fitting, states=states)
+        poll = poll_stage(
+            self._pipeline,
+            stage,
+            item,
+            earlier,
+            fitting=fitting,
+            states=states,
+            overruns=self._overruns,
+            begun=begun,
+        )
         failures, poll.failures = poll.failures, {}
         # What was read back is returned, so that a first run sees just what later ones do.
         content, poll = codec.round_trip(poll)
@@ -111,11 +144,55 @@ class PollCache:
         poll.failures = failures
         return poll
 
+    def state_path(
+        self, stage: Stage, voter: Approximator, examples: Sequence[Example], digests: Sequence[str]
+    ) -> Path:
+        """Where the state is kept that an approximator's `fit` makes of some examples."""
+        shown = [
+            (
+                e.true,
+                e.false,
+                e.complete,
+                [[(v, seen.support(v)) for v in seen] for seen in e.earlier.values()],
+            )
+            for e in examples
+        ]
+        code = fingerprint((voter.fit, voter.version, self._pipeline._load), {package_of(voter.fit)})
+        return self._path(stage, [code, list(digests), ascii(shown)], "safetensors")
 
-def _read(path: Path, codec: Codec) -> Poll[Any] | None:
+    def _path(self, stage: Stage, facts: list[object], suffix: str) -> Path:
+        key = json.dumps([FORMAT, *facts]).encode()
+        return self._folder / stage.name / f"{hashlib.sha256(key).hexdigest()}.{suffix}.gz"
+
+
+class CachedTraining(Training):
+    """`Training` that repeats no poll, and no `fit` of the same code to the same examples."""
+
+    def __init__(self, pipeline: Blueprint, cache: PollCache) -> None:
+        super().__init__(pipeline)
+        self._cache = cache
+
+    def poll(
+        self, stage: Stage, each: Labelled, earlier: Polls, states: States, begun: Poll[Any] | None
+    ) -> Poll[Any]:
+        return self._cache.poll(
+            stage, each.item, each.digest, earlier, fitting=True, states=states, begun=begun
+        )
+
+    def fit(
+        self, stage: Stage, voter: Approximator, examples: Sequence[Example], digests: Sequence[str]
+    ) -> State:
+        path = self._cache.state_path(stage, voter, examples, digests)
+        if not (state := _read(path, State.read)):
+            state = super().fit(stage, voter, examples, digests)
+            _write(path, state.content)
+        return state
+
+
+def _read(path: Path, parse: Callable[[bytes], T]) -> T | None:
     """None if the file is missing or damaged."""
     try:
-        return codec.read_poll(gzip.decompress(path.read_bytes()))
+        return parse(gzip.decompress(path.read_bytes()))
     except (OSError, EOFError, ValueError, zlib.error):
         return None
 

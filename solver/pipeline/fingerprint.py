@@ -11,8 +11,8 @@ import inspect
 import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, replace
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
@@ -20,6 +20,7 @@ from typing import Any
 
 import numpy as np
 
+from nutsbolts.solver.pipeline.approximator import package_of
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.polling import poll_stage
 
@@ -29,12 +30,17 @@ _REDUCE_PROTOCOL = 4
 
 
 def stage_fingerprints(pipeline: Blueprint) -> dict[str, str]:
-    """By stage, a digest of all that decides its polls: `load`, the stage, and the stages before it."""
-    packages = {_package_of(voter.function) for _, voter in pipeline.voters()}
+    """By stage, a digest of all that decides its polls: `load`, the stage, and the stages before it.
+
+    Timeouts decide nothing that is kept. A `fit` and a table count by the state that they hand over.
+    """
+    packages = {package_of(voter.function) for _, voter in pipeline.voters()}
     shared = fingerprint((poll_stage, type(pipeline).load, pipeline._load), packages)
     found: dict[str, str] = {}
     for name, stage in pipeline.stages.items():
-        found[name] = fingerprint((shared, stage, [found[earlier] for earlier in stage.after]), packages)
+        voters = {n: replace(v, timeout=None, fit=None, table=None) for n, v in stage.approximators.items()}
+        own = replace(stage, approximators=voters)
+        found[name] = fingerprint((shared, own, [found[earlier] for earlier in stage.after]), packages)
     return found
 
 
@@ -140,12 +146,6 @@ def _is_installed(package: str) -> bool:
         return False
     places = [spec.origin, *(spec.submodule_search_locations or ())] if spec else []
     return any(_LIBRARY_FOLDERS.intersection(Path(place).parts) for place in places if place)
-
-
-def _package_of(function: object) -> str:
-    while isinstance(function, partial):
-        function = function.func
-    return str(getattr(function, "__module__", "")).partition(".")[0]
 
 
 def _release(module: str) -> list[object]:

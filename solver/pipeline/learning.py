@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from nutsbolts.solver.pipeline import default_mode, paper_mode
 from nutsbolts.solver.pipeline.blueprint import Blueprint
@@ -10,6 +10,7 @@ from nutsbolts.solver.pipeline.calibration import Calibration, calibrate
 from nutsbolts.solver.pipeline.graph import Graph
 from nutsbolts.solver.pipeline.learners import Learners
 from nutsbolts.solver.pipeline.mode import Mode, Parameters
+from nutsbolts.solver.pipeline.state import States
 
 MODES: Mapping[str, Mode] = {"default": default_mode, "paper": paper_mode}
 
@@ -22,6 +23,7 @@ class Fitted:
     parameters: Parameters
     learners: Learners
     calibration: Mapping[str, Calibration]
+    states: States = field(default_factory=dict)
 
 
 def mode_named(name: str) -> Mode:
@@ -36,6 +38,7 @@ def learn(
     learners: Learners,
     mode: str,
     after_round: Callable[[int, Parameters], None] = lambda number, parameters: None,
+    states: States | None = None,
 ) -> Fitted:
     """Learn trust and weights from labelled and unlabelled items together, then calibrate."""
     method = mode_named(mode)
@@ -48,5 +51,9 @@ def learn(
             )
     for number, parameters in enumerate(method.learn(pipeline, graphs), start=1):
         after_round(number, parameters)
+    for stage, voter in pipeline.voters():
+        if voter.table is not None and not parameters.trust[stage, voter.name].votes:
+            advice = f"its table has items such as {next(iter(voter.table), None)!r}"
+            warnings.warn(f"{stage}/{voter.name} voted on no candidate of any item; {advice}", stacklevel=3)
     solutions = [method.infer(pipeline, graph, parameters) for graph in graphs]
-    return Fitted(mode, parameters, learners, calibrate(graphs, solutions))
+    return Fitted(mode, parameters, learners, calibrate(graphs, solutions), states or {})

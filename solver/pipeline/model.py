@@ -1,7 +1,10 @@
 """A fitted pipeline."""
 
+from collections import Counter
 from collections.abc import Mapping
+from functools import cached_property
 from itertools import islice
+from os import PathLike, fspath
 from pathlib import Path
 
 import numpy as np
@@ -15,9 +18,9 @@ from nutsbolts.solver.pipeline.items import Items, keyed
 from nutsbolts.solver.pipeline.knowledge import Source
 from nutsbolts.solver.pipeline.learners import cast_votes
 from nutsbolts.solver.pipeline.learning import Fitted, mode_named
-from nutsbolts.solver.pipeline.polling import Polls, poll_item
+from nutsbolts.solver.pipeline.polling import Overruns, Polls, poll_item, ready_votes
 from nutsbolts.solver.pipeline.prediction import Prediction
-from nutsbolts.solver.pipeline.storage import write_model
+from nutsbolts.solver.pipeline.storage import model_version, write_model
 from nutsbolts.solver.psl.rounding import HardRows
 
 _ITEMS_AT_ONCE = 32
@@ -51,6 +54,11 @@ class Model:
             w.name: value for w, value in self._fitted.parameters.weights.items() if w.source is Source.RULE
         }
 
+    @cached_property
+    def version(self) -> str:
+        """A short digest of all that the model holds. Saving and loading keep it."""
+        return model_version(self._pipeline, self._fitted)
+
     def predict(self, item: object) -> Prediction:
         """Decide all the stages of an item together."""
         return self.predict_all([item])[0]
@@ -58,10 +66,19 @@ class Model:
     def predict_all(self, items: Items) -> list[Prediction]:
         """As `predict` on each item, or on each value of a dict, but faster."""
         pipeline, predictions = self._pipeline, list[Prediction]()
-        numbered = enumerate(item for _, item in keyed(items))
+        numbered, has_ids = enumerate(keyed(items)), isinstance(items, Mapping)
+        overruns: Overruns = Counter()
         while batch := list(islice(numbered, _ITEMS_AT_ONCE)):
-            polls = {str(i): poll_item(pipeline, pipeline.load(item), fitting=False) for i, item in batch}
-            predictions += predict_polls(pipeline, self._fitted, polls).values()
+            polls = {}
+            for i, (key, source) in batch:
+                states = {**self._fitted.states, **ready_votes(pipeline, key if has_ids else None, source)}
+                item = pipeline.load(source)
+                polls[str(i)] = poll_item(pipeline, item, fitting=False, states=states, overruns=overruns)
+            found = predict_polls(pipeline, self._fitted, polls).values()
+            for prediction, (_, (key, source)) in zip(found, batch, strict=True):
+                prediction.item = fspath(source) if isinstance(source, PathLike) and not has_ids else key
+                prediction._model = self
+            predictions += found
         return predictions
 
     def save(self, folder: str | Path) -> None:
@@ -94,5 +111,8 @@ def predict_graph(
         if accepted is None:
             rules = sorted({graph.weights[rule].name for rule in hard.rule})
             accepted, reason = np.zeros(len(own), bool), f"no choice keeps all of: {'; '.join(rules)}"
-        predictions[item] = Prediction(polled, graph, solution, own, confidence[own], accepted, reason)
+        missing = [n for n, s in pipeline.stages.items() if s.exactly_one is True and not polled[n].values]
+        predictions[item] = Prediction(
+            polled, graph, solution, own, confidence[own], accepted, reason, missing, item
+        )
     return predictions

@@ -2,21 +2,30 @@
 
 import math
 import warnings
+from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any, Generic, TypeVar
 
-from nutsbolts.solver.pipeline.approximator import Approximator, Role
+from nutsbolts.solver.pipeline.approximator import STATE, Approximator, Role, package_of
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.candidates import Candidates, V
+from nutsbolts.solver.pipeline.deadline import Overdue, call_within
 from nutsbolts.solver.pipeline.stage import Stage
+from nutsbolts.solver.pipeline.state import States
+from nutsbolts.solver.pipeline.vote_table import item_names, votes_on
 
 T = TypeVar("T")
+Overruns = Counter[tuple[str, str]]
+"""By stage and approximator, on how many items in a row it has overrun the pipeline's timeout."""
+
+MOST_OVERRUNS = 3
+_OWN_PACKAGE = "nutsbolts"
 
 
 class ApproximatorWarning(UserWarning):
-    """An approximator raised an error, and so cast no votes on an item."""
+    """An approximator raised an error or ran out of time, and so cast no votes on an item."""
 
 
 @dataclass
@@ -24,7 +33,7 @@ class Poll(Generic[V]):
     """The candidates of one stage and item. The lists run in step with `values`.
 
     An approximator that abstained is absent from a candidate's `votes`. `features` is by learner, and None
-    outside its scope. `failures` holds the error of each approximator that raised one.
+    outside its scope. `failures` holds the error of each approximator that failed.
     """
 
     values: list[V] = field(default_factory=list)
@@ -42,11 +51,35 @@ Polls = Mapping[str, Poll[Any]]
 """One item's polls, by stage."""
 
 
-def poll_item(pipeline: Blueprint, item: object, *, fitting: bool) -> Polls:
-    polls: dict[str, Poll[Any]] = {}
+def poll_item(
+    pipeline: Blueprint,
+    item: object,
+    *,
+    fitting: bool,
+    states: States | None = None,
+    overruns: Overruns | None = None,
+    done: Polls | None = None,
+) -> Polls:
+    """Poll every stage but the first few, which are `done`."""
+    polls = dict(done or {})
     for name, stage in pipeline.stages.items():
-        polls[name] = poll_stage(pipeline, stage, item, polls, fitting=fitting)
+        if name not in polls:
+            polls[name] = poll_stage(
+                pipeline, stage, item, polls, fitting=fitting, states=states, overruns=overruns
+            )
     return polls
+
+
+def ready_votes(pipeline: Blueprint, key: object, source: object) -> States:
+    """What the pipeline's tables say of an item, as it was given. `key` is its id, or None."""
+    tables = {(stage, v.name): v.table for stage, v in pipeline.voters() if v.table is not None}
+    names = item_names(key, source) if tables else []
+    return {voter: state for voter, table in tables.items() if (state := votes_on(table, names))}
+
+
+def seen_by(pipeline: Blueprint, stage: Stage, earlier: Polls) -> dict[str, Candidates[Any]]:
+    """The plausible candidates of the stages that a stage builds on."""
+    return {name: earlier[name].candidates(pipeline.stages[name].plausible) for name in stage.after}
 
 
 def check_proposed(pipeline: Blueprint, polls: Collection[Polls]) -> None:
@@ -59,11 +92,29 @@ def check_proposed(pipeline: Blueprint, polls: Collection[Polls]) -> None:
 
 
 def poll_stage(
-    pipeline: Blueprint, stage: Stage, item: object, earlier: Polls, *, fitting: bool
+    pipeline: Blueprint,
+    stage: Stage,
+    item: object,
+    earlier: Polls,
+    *,
+    fitting: bool,
+    states: States | None = None,
+    overruns: Overruns | None = None,
+    begun: Poll[Any] | None = None,
 ) -> Poll[Any]:
-    """Propose, merge and judge. While `fitting`, approximators give their held-out votes."""
-    seen = {name: earlier[name].candidates(pipeline.stages[name].plausible) for name in stage.after}
-    return _Poller(stage, item, seen, fitting).run()
+    """Propose, merge and judge. While `fitting`, approximators give their held-out votes.
+
+    One that takes a state abstains if `states` lacks it. `begun` is the poll of the stage's `opening`.
+    """
+    seen, overruns = seen_by(pipeline, stage, earlier), Counter() if overruns is None else overruns
+    poller = _Poller(stage, item, seen, fitting, states or {}, pipeline.timeout, overruns)
+    if begun is None:
+        poller.begin()
+    else:
+        poller.poll = replace(
+            begun, votes=list(map(dict, begun.votes)), features={}, failures=dict(begun.failures)
+        )
+    return poller.finish()
 
 
 @dataclass
@@ -72,9 +123,12 @@ class _Poller:
     item: object
     seen: Mapping[str, Candidates[Any]]
     fitting: bool
+    states: States
+    timeout: float
+    overruns: Overruns
     poll: Poll[Any] = field(default_factory=Poll)
 
-    def run(self) -> Poll[Any]:
+    def begin(self) -> None:
         stage, poll = self.stage, self.poll
         asked = ((voter, self._guarded(self._propose, voter)) for voter in stage.with_role(Role.PROPOSER))
         proposals = {voter.name: found for voter, found in asked if found is not None}
@@ -85,16 +139,24 @@ class _Poller:
             poll.values.append(value)
             poll.votes.append(dict.fromkeys(missed, 0.0) | votes)
         self._weigh()
-        for judge in stage.with_role(Role.JUDGE):
-            cast = self._guarded(lambda voter: self._ask(voter, _vote), judge) or []
-            for votes, vote in zip(poll.votes, cast, strict=False):
-                if vote is not None:
-                    votes[judge.name] = vote
-        self._weigh()
+        self._judge([judge for judge in stage.with_role(Role.JUDGE) if not judge.fit])
+
+    def finish(self) -> Poll[Any]:
+        stage, poll = self.stage, self.poll
+        self._judge([judge for judge in stage.with_role(Role.JUDGE) if judge.fit])
         for learner in stage.with_role(Role.LEARNER):
             features = self._guarded(lambda voter: self._ask(voter, _features), learner)
             poll.features[learner.name] = features or [None] * len(poll.values)
         return poll
+
+    def _judge(self, judges: Collection[Approximator]) -> None:
+        for judge in judges:
+            cast = self._guarded(lambda voter: self._ask(voter, _vote), judge) or []
+            for votes, vote in zip(self.poll.votes, cast, strict=False):
+                if vote is not None:
+                    votes[judge.name] = vote
+        if judges:
+            self._weigh()
 
     def _weigh(self) -> None:
         proposers = {voter.name for voter in self.stage.with_role(Role.PROPOSER)}
@@ -108,16 +170,39 @@ class _Poller:
             self.poll.support.append(float(support(proposed, judged)))
 
     def _guarded(self, work: Callable[[Approximator], T], voter: Approximator) -> T | None:
+        if voter.takes_state and (self.stage.name, voter.name) not in self.states:
+            return None
         try:
-            return work(voter)
+            return self._timed(work, voter)
         except Exception as error:
             cause = self.poll.failures[voter.name] = f"{type(error).__name__}: {error}"
             warnings.warn(f"{self.stage.name}/{voter.name} cast no votes: {cause}", ApproximatorWarning, 1)
             return None
 
+    def _timed(self, work: Callable[[Approximator], T], voter: Approximator) -> T:
+        """The pipeline's timeout spares this package's approximators, whose first call may compile code."""
+        seconds, key = voter.timeout, (self.stage.name, voter.name)
+        if seconds is None:
+            seconds = math.inf if package_of(voter.function) == _OWN_PACKAGE else self.timeout
+        if seconds == math.inf:
+            return work(voter)
+        if self.overruns[key] >= MOST_OVERRUNS:
+            raise TimeoutError(f"not asked, as it ran out of time on {MOST_OVERRUNS} items in a row")
+        before = self.overruns.pop(key, 0)
+        try:
+            return call_within(seconds, lambda: work(voter))
+        except Overdue:
+            if voter.timeout is not None:
+                raise TimeoutError(f"it took over {seconds:g} s") from None
+            self.overruns[key] = before + 1
+            raise TimeoutError(f"it took over {seconds:g} s; if it needs more, give it `timeout=`") from None
+
     def _call(self, voter: Approximator, *arguments: object) -> Any:
         function = voter.held_out if self.fitting and voter.held_out else voter.function
-        return function(self.item, *arguments, **{name: self.seen[name] for name in voter.reads})
+        named: dict[str, object] = {name: self.seen[name] for name in voter.reads}
+        if voter.takes_state:
+            named[STATE] = self.states[self.stage.name, voter.name].value
+        return function(self.item, *arguments, **named)
 
     def _propose(self, voter: Approximator) -> dict[Hashable, float] | None:
         found = self._call(voter)

@@ -1,10 +1,10 @@
 """A model's decisions on one item, and its reasons."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -52,11 +52,17 @@ class Explanation:
         return "\n".join(lines)
 
 
+class _Versioned(Protocol):
+    @property
+    def version(self) -> str: ...
+
+
 class Prediction(Mapping[str, list[Any]]):
     """The accepted values of each stage, the most confident first.
 
-    `status` is "ok", or "infeasible" where the hard rules can't all hold; then nothing is accepted, and
-    `reason` names them.
+    `item` is the item's key in a dict of items, else its path, else its position. `status` is "ok", or else
+    comes with a `reason`. It is "infeasible" where the hard rules can't all hold, and then nothing is
+    accepted. It is "incomplete" where a stage with `exactly_one=True` has no candidate; the others stand.
     """
 
     def __init__(
@@ -67,9 +73,15 @@ class Prediction(Mapping[str, list[Any]]):
         variables: Ints,
         confidence: Floats,
         accepted: NDArray[np.bool_],
-        reason: str | None = None,
+        conflict: str | None = None,
+        missing: Sequence[str] = (),
+        item: Hashable = None,
     ) -> None:
-        self.status, self.reason = "infeasible" if reason else "ok", reason
+        self.item = item
+        self.status = "infeasible" if conflict else "incomplete" if missing else "ok"
+        lack = f"no candidate for {', '.join(missing)}, where exactly one is true" if missing else None
+        self.reason = conflict or lack
+        self._model: _Versioned | None = None
         self._polls, self._graph, self._solution = polls, graph, solution
         self._variables, self._confidence, self._accepted = variables, confidence, accepted
         self._candidates = [(stage, value) for stage, poll in polls.items() for value in poll.values]
@@ -88,7 +100,7 @@ class Prediction(Mapping[str, list[Any]]):
 
     @property
     def failures(self) -> dict[str, str]:
-        """The error of each `stage/approximator` that raised one on this item."""
+        """The error of each `stage/approximator` that raised one on this item, or ran out of time."""
         return {
             f"{s}/{name}": error for s, poll in self._polls.items() for name, error in poll.failures.items()
         }
@@ -99,11 +111,13 @@ class Prediction(Mapping[str, list[Any]]):
         return dict(sorted(found.items(), key=lambda pair: -pair[1]))
 
     def table(self) -> pd.DataFrame:
-        """A row per candidate: stage, id, value, confidence and accepted."""
+        """A row per candidate: item, stage, id, value, confidence, accepted and model_version."""
         table = self._graph.atoms.loc[self._variables, ["stage", "candidate"]].reset_index(drop=True)
         values = pd.Series([value for _, value in self._candidates], dtype=object)
+        table.insert(0, "item", pd.Series([self.item] * len(table)))
+        version = self._model.version if self._model else None
         return table.rename(columns={"candidate": "id"}).assign(
-            value=values, confidence=self._confidence, accepted=self._accepted
+            value=values, confidence=self._confidence, accepted=self._accepted, model_version=version
         )
 
     def explain(self, value: Hashable, stage: str | None = None) -> Explanation:

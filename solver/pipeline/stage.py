@@ -1,11 +1,19 @@
 """A step of a pipeline: what its values are, and which approximators vote on them."""
 
+import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import partial
+from numbers import Real
+from os import PathLike
 from typing import Any, TypedDict, TypeVar, Unpack, overload
 
+import pandas as pd
+
 from nutsbolts.solver.pipeline.approximator import Approximator, Function, Role, Scope, stages_read
+from nutsbolts.solver.pipeline.vote_table import VoteTable, listed_values, listed_vote, read_votes
 
 F = TypeVar("F", bound=Function)
 Key = Callable[[Any], Hashable | None]
@@ -22,6 +30,9 @@ class Options(TypedDict, total=False):
     batch: A judge or learner takes all of an item's candidates, and returns a list.
     held_out: Stands in for it while fitting. A tool that was trained on the same items uses this to give its
         out-of-fold votes.
+    fit: Trains a proposer or a judge. `fit(examples)` is given a list of `Example`s, and returns numbers,
+        strings and arrays in plain containers. The approximator takes that as its parameter `state`.
+    timeout: The seconds that it may spend on one item, in place of the pipeline's; None for no limit.
     """
 
     name: str
@@ -29,6 +40,8 @@ class Options(TypedDict, total=False):
     scope: Scope
     batch: bool
     held_out: Function
+    fit: Function
+    timeout: float | None
 
 
 @dataclass(eq=False)
@@ -71,13 +84,41 @@ class Stage:
     def with_role(self, role: Role) -> list[Approximator]:
         return [approximator for approximator in self.approximators.values() if approximator.role is role]
 
+    def opening(self) -> "Stage | None":
+        """The part of the stage that is polled before its trained judges, if it has any."""
+        if not any(voter.fit for voter in self.with_role(Role.JUDGE)):
+            return None
+        first = [*self.with_role(Role.PROPOSER), *(v for v in self.with_role(Role.JUDGE) if not v.fit)]
+        return replace(self, approximators={voter.name: voter for voter in first})
+
     def kind_of(self, value: object) -> str:
         return str(self.kind(value)) if self.kind else ""
 
     def agreement(self, label: object, candidate: object) -> float:
         """Above 0 where a candidate counts as the labelled value; the higher, the better."""
-        compare = self.match or self.same
-        return float(compare(label, candidate) if compare else label == candidate)
+        return float((self.match or self.same or _equal)(label, candidate))
+
+
+def checked_timeout(seconds: float | None) -> float:
+    """Infinite for None."""
+    if seconds is None:
+        return math.inf
+    if not isinstance(seconds, Real) or not float(seconds) > 0:
+        raise ValueError(f"a timeout is a number of seconds above 0, or None, not {seconds!r}")
+    return float(seconds)
+
+
+def _equal(label: Any, candidate: Any) -> bool:
+    """A number also equals a text that spells it, since spreadsheets turn the one into the other.
+
+    >>> _equal(12.9, "12.90"), _equal("12.9", "12.90")
+    (True, False)
+    """
+    if isinstance(label, str) != isinstance(candidate, str):
+        with suppress(ArithmeticError):
+            if all(isinstance(side, str | Real | Decimal) for side in (label, candidate)):
+                return Decimal(str(label)) == Decimal(str(candidate))
+    return bool(label == candidate)
 
 
 @dataclass(frozen=True)
@@ -96,6 +137,31 @@ class Adder:
             raise TypeError(f"unknown option {min(unknown)!r}; there are {sorted(Options.__optional_keys__)}")
         if function is None:
             return partial(self, **options)
+        self._add(function, options)
+        return function
+
+    def table(
+        self,
+        votes: pd.DataFrame | str | PathLike[str],
+        *,
+        name: str | None = None,
+        version: str = "",
+        scope: Scope | None = None,
+    ) -> None:
+        """Add approximators whose votes are ready-made, in a DataFrame or a CSV or Parquet file.
+
+        The columns are `item`, `value`, `vote` (1 if there is no such column), and `approximator` unless
+        `name` is given. An item is named by its key in a dict of items, its text, or the end of its path.
+        """
+        if self.role is Role.LEARNER:
+            raise ValueError("a table holds votes, so it is a proposer or a judge, and not a learner")
+        agreement = self.stage.match or self.stage.same or _equal
+        function: Function = listed_values if self.role is Role.PROPOSER else partial(listed_vote, agreement)
+        scoped: Options = {} if scope is None else {"scope": scope}
+        for voter, table in read_votes(votes, name, self.stage.value_type).items():
+            self._add(function, {"name": voter, "version": version, **scoped}, table)
+
+    def _add(self, function: Function, options: Options, table: VoteTable | None = None) -> None:
         stage, scope = self.stage, options.get("scope")
         name = options.get("name", getattr(function, "__name__", ""))
         if not name or name == "<lambda>":
@@ -105,7 +171,11 @@ class Adder:
         if scope is not None and not callable(scope) and stage.kind is None:
             raise ValueError(f"{stage.name}/{name} has a scope of kinds, but its stage has no `kind`")
         try:
-            reads = stages_read(function, self.role, stage.after)
+            fit = options.get("fit")
+            if fit and (self.role is Role.LEARNER or "held_out" in options):
+                raise ValueError("`fit` is for a proposer or a judge, and takes the place of `held_out`")
+            timeout = checked_timeout(options["timeout"]) if "timeout" in options else None
+            reads = stages_read(function, self.role, stage.after, fit is not None or table is not None)
         except ValueError as error:
             raise ValueError(f"{stage.name}/{name}: {error}") from None
         stage.approximators[name] = Approximator(
@@ -117,5 +187,7 @@ class Adder:
             scope={scope} if isinstance(scope, str) else scope,
             batch=options.get("batch", False),
             held_out=options.get("held_out"),
+            fit=fit,
+            timeout=timeout,
+            table=table,
         )
-        return function

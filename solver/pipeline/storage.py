@@ -1,4 +1,4 @@
-"""A model as files: `model.json`, and its learners' trees in safetensors."""
+"""A model as files: `model.json`, and its learners' trees and approximators' states in safetensors."""
 
 import hashlib
 from dataclasses import fields
@@ -14,10 +14,12 @@ from nutsbolts.solver.pipeline.knowledge import Weight
 from nutsbolts.solver.pipeline.learners import Learned
 from nutsbolts.solver.pipeline.learning import Fitted
 from nutsbolts.solver.pipeline.mode import Parameters, Trust
+from nutsbolts.solver.pipeline.state import State
 
 FORMAT = 1
 MODEL_FILE = "model.json"
 TREES_FILE = "learners.safetensors"
+_VERSION_DIGITS = 12
 
 
 class _Versioned(BaseModel):
@@ -35,16 +37,34 @@ class _Stored(_Versioned):
     calibration: dict[str, Calibration]
     learners: list[tuple[str, str, list[str]]]
     trees_digest: str
+    trained: list[str] = []
+    states: list[tuple[str, str]] = []
 
 
 def write_model(folder: Path, pipeline: Blueprint, fitted: Fitted) -> None:
-    trees = safetensors.save(
-        {
-            f"{number}/{field.name}": getattr(learned.forest, field.name)
-            for number, learned in enumerate(fitted.learners.values())
-            for field in fields(Forest)
-        }
-    )
+    contents = _contents(pipeline, fitted)
+    folder.mkdir(parents=True, exist_ok=True)
+    # Both files are written in full before either replaces its predecessor.
+    for name, content in contents.items():
+        (folder / f".{name}").write_bytes(content)
+    for name in contents:
+        (folder / f".{name}").replace(folder / name)
+
+
+def model_version(pipeline: Blueprint, fitted: Fitted) -> str:
+    """The start of the SHA-256 of `model.json`, which holds that of the other file."""
+    return hashlib.sha256(_contents(pipeline, fitted)[MODEL_FILE]).hexdigest()[:_VERSION_DIGITS]
+
+
+def _contents(pipeline: Blueprint, fitted: Fitted) -> dict[str, bytes]:
+    arrays = {
+        f"{number}/{field.name}": getattr(learned.forest, field.name)
+        for number, learned in enumerate(fitted.learners.values())
+        for field in fields(Forest)
+    }
+    for number, state in enumerate(fitted.states.values()):
+        arrays |= {f"state-{number}/{name}": array for name, array in safetensors.load(state.content).items()}
+    trees = safetensors.save(arrays)
     stored = _Stored(
         format=FORMAT,
         pipeline=pipeline.name,
@@ -56,14 +76,11 @@ def write_model(folder: Path, pipeline: Blueprint, fitted: Fitted) -> None:
         calibration=dict(fitted.calibration),
         learners=[(*voter, learned.columns) for voter, learned in fitted.learners.items()],
         trees_digest=hashlib.sha256(trees).hexdigest(),
+        trained=_trained(pipeline),
+        states=list(fitted.states),
     )
-    folder.mkdir(parents=True, exist_ok=True)
-    # Both files are written in full before either replaces its predecessor.
-    contents = {TREES_FILE: trees, MODEL_FILE: stored.model_dump_json().encode()}
-    for name, content in contents.items():
-        (folder / f".{name}").write_bytes(content)
-    for name in contents:
-        (folder / f".{name}").replace(folder / name)
+    unused = None if stored.trained else {"trained", "states"}
+    return {TREES_FILE: trees, MODEL_FILE: stored.model_dump_json(exclude=unused).encode()}
 
 
 def pipeline_name(folder: Path) -> str:
@@ -88,7 +105,12 @@ def read_model(folder: Path, pipeline: Blueprint) -> Fitted:
     parameters = Parameters(
         dict(stored.weights), {(stage, name): trust for stage, name, trust in stored.trust}
     )
-    return Fitted(stored.mode, parameters, learners, stored.calibration)
+    states = {}
+    for number, voter in enumerate(stored.states):
+        prefix = f"state-{number}/"
+        own = {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+        states[voter] = State.read(safetensors.save(own))
+    return Fitted(stored.mode, parameters, learners, stored.calibration, states)
 
 
 def _read(folder: Path) -> _Stored:
@@ -107,6 +129,8 @@ def _read(folder: Path) -> _Stored:
 def _differences(stored: _Stored, pipeline: Blueprint) -> list[str]:
     then = stored.approximators | {f"the rule {text}": "" for text in stored.rules}
     now = _versions(pipeline) | {f"the rule {text}": "" for text in _rules(pipeline)}
+    then |= {f"the `fit` of {name}": "" for name in stored.trained}
+    now |= {f"the `fit` of {name}": "" for name in _trained(pipeline)}
     return [
         *(f"{name} is gone" for name in then if name not in now),
         *(f"{name} is new" for name in now if name not in then),
@@ -120,6 +144,10 @@ def _differences(stored: _Stored, pipeline: Blueprint) -> list[str]:
 
 def _versions(pipeline: Blueprint) -> dict[str, str]:
     return {f"{stage}/{voter.name}": voter.version for stage, voter in pipeline.voters()}
+
+
+def _trained(pipeline: Blueprint) -> list[str]:
+    return [f"{stage}/{voter.name}" for stage, voter in pipeline.voters() if voter.fit]
 
 
 def _rules(pipeline: Blueprint) -> list[str]:

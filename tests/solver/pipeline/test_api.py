@@ -225,3 +225,37 @@ def test_one_earlier_stage_needs_no_list():
 def test_a_slip_is_named(slip, message):
     with pytest.raises(ValueError, match=message):
         slip(parity())
+
+
+def totals():
+    pipeline = Pipeline()
+    pipeline.stage("word").proposer(lambda text: text.split(), name="words")
+    total = pipeline.stage("total", exactly_one=True)
+    total.proposer(lambda text: [word for word in text.split() if "." in word], name="decimals")
+    total.judge(lambda text, word: text.endswith(word), name="last")
+    return pipeline
+
+
+def test_labels_may_be_by_item_and_a_number_matches_the_text_that_spells_it():
+    items = {"a": "1.00 12.90", "b": "2.00 3.00"}
+    ways = [{"total": ["12.90", None]}, [{"total": "12.90"}, None], {"a": {"total": 12.9}, "b": {}}]
+    first, *rest = (totals().fit(items, labels).trust for labels in ways)
+    assert all(first.equals(other) for other in rest) and not first.equals(totals().fit(items).trust)
+    with pytest.raises(ValueError, match="a label per item"):
+        totals().fit(items, {"total": "12"})
+
+
+def test_exactly_one_of_no_candidates_is_incomplete_and_other_stages_stand():
+    found, lacking = totals().fit(["1.00 2.00"]).predict_all(["tea 2.50", "tea"])
+    assert (found.status, found.reason) == ("ok", None)
+    assert (lacking.status, lacking["word"]) == ("incomplete", ["tea"]) and "total" in lacking.reason
+
+
+def test_a_predictions_table_names_its_item_and_model():
+    model = totals().fit(["1.00 2.00"])
+    table = pd.concat(found.table() for found in model.predict_all({"x": "tea 2.50", ("y", 1): "1.10"}))
+    assert table.query("stage == 'total'")[["item", "value"]].values.tolist() == [
+        ["x", "2.50"],
+        [("y", 1), "1.10"],
+    ]
+    assert set(table.model_version) == {model.version} != {totals().fit(["3.00 2.00 1.00"]).version}

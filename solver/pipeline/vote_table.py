@@ -1,0 +1,154 @@
+"""Votes that come ready-made, as a table."""
+
+import csv
+import io
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path, PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pydantic import TypeAdapter
+
+from nutsbolts.solver.pipeline.state import State
+
+Votes = Mapping[Hashable, float]
+VoteTable = Mapping[str, Votes]
+"""One approximator's votes, by item and then by value."""
+
+_REQUIRED = ("item", "value")
+_DELIMITERS = ",;\t"
+
+
+def read_votes(
+    source: pd.DataFrame | str | PathLike[str], name: str | None, value_type: Any
+) -> dict[str, VoteTable]:
+    """By approximator. `name` is that of the only one, in a table that has no column for them."""
+    origin = "the table of votes" if isinstance(source, pd.DataFrame) else str(source)
+    table = source if isinstance(source, pd.DataFrame) else _read_file(Path(source))
+    table = table.rename(columns=_heading)
+    table = table.loc[:, table.columns != ""]
+    if missing := [column for column in _REQUIRED if column not in table]:
+        raise ValueError(f"{origin} needs a column {missing[0]!r}; it has {list(table)}")
+    if ("approximator" in table) == (name is not None):
+        raise ValueError(f"{origin} needs either a column 'approximator' or `name=`, and not both")
+    adapter = None if value_type is Any else TypeAdapter(value_type)
+    found: dict[str, dict[str, dict[Hashable, float]]] = {name: {}} if name else {}
+    for number, row in zip(table.index, table.to_dict("records"), strict=True):
+        try:
+            item, voter = row["item"], row.get("approximator", name)
+            if all(map(_is_blank, row.values())):
+                continue
+            if _is_blank(item) or _is_blank(voter):
+                raise ValueError("it names no item, or no approximator")
+            by_item = found.setdefault(str(voter).strip(), defaultdict(dict))
+            if not _is_blank(vote := row.get("vote", 1.0)):
+                votes = by_item.setdefault(str(item).strip().replace("\\", "/"), {})
+                if not _is_blank(row["value"]):
+                    _enter(votes, _value(row["value"], adapter), vote)
+        except (ValueError, TypeError) as error:
+            raise ValueError(f"{origin}, row {number}: {error}") from error
+    return {voter: dict(by_item) for voter, by_item in found.items()}
+
+
+def item_names(key: object, source: object) -> list[str]:
+    """What a table may call an item: its key; the item if it is text; or the end of its path.
+
+    >>> item_names(None, PurePath("dev/a.png"))
+    ['dev/a.png', 'dev/a', 'a.png', 'a']
+    """
+    names = [] if key is None else [str(key)]
+    if isinstance(source, str):
+        names.append(source.strip())
+    elif isinstance(source, PathLike):
+        names += _endings(PurePath(source))
+    return [name.replace("\\", "/") for name in names]
+
+
+def votes_on(table: VoteTable, names: list[str]) -> State | None:
+    """The votes under the first of an item's names that the table has. One with no name gets an error."""
+    if not names:
+        return State(None, b"")
+    votes = next((table[name] for name in names if name in table), None)
+    return None if votes is None else State(votes, ascii(votes).encode())
+
+
+def listed_values(item: object, state: Votes | None) -> Votes:
+    """The function of a proposer that is a table."""
+    if state is None:
+        raise ValueError("the item has no id to look up; give the items as a dict, by their ids in the table")
+    return state
+
+
+def listed_vote(
+    agreement: Callable[[Any, Any], float], item: object, candidate: Hashable, state: Votes | None
+) -> float | None:
+    """The function of a judge that is a table: its highest vote on a value that counts as the candidate."""
+    votes = listed_values(item, state)
+    if candidate in votes:
+        return votes[candidate]
+    return max((vote for value, vote in votes.items() if agreement(value, candidate) > 0), default=None)
+
+
+def _endings(path: PurePath) -> Iterator[str]:
+    for start in range(len(path.parts)):
+        ending = PurePath(*path.parts[start:])
+        yield from (ending.as_posix(), (ending.parent / ending.stem).as_posix())
+
+
+def _read_file(path: Path) -> pd.DataFrame:
+    """A CSV file's rows are numbered as a spreadsheet does, and any above the header are passed over."""
+    try:
+        if path.suffix.lower() == ".parquet":
+            return pd.read_parquet(path)
+        text = path.read_text(encoding="utf-8-sig")
+        readings = [
+            list(csv.reader(io.StringIO(text), delimiter=d, skipinitialspace=True)) for d in _DELIMITERS
+        ]
+    except (ValueError, csv.Error) as error:
+        raise ValueError(f"{path} can't be read: save it as Parquet or CSV UTF-8 ({error})") from error
+    for rows in readings:
+        for top, header in enumerate(rows, start=1):
+            if set(_REQUIRED) <= set(map(_heading, header)):
+                cells = {}
+                for number, row in enumerate(rows[top:], start=top + 1):
+                    if any(map(str.strip, row[len(header) :])):
+                        raise ValueError(f"{path}, row {number}: it has more cells than the header")
+                    cells[number] = [cell.strip() for cell in row + [""] * len(header)][: len(header)]
+                return pd.DataFrame(list(cells.values()), list(cells), header)
+    return pd.DataFrame(columns=next(iter(readings[0]), []))
+
+
+def _heading(cell: object) -> str:
+    return str(cell).strip().lower()
+
+
+def _is_blank(cell: Any) -> bool:
+    return not cell.strip() if isinstance(cell, str) else pd.api.types.is_scalar(cell) and pd.isna(cell)
+
+
+def _value(cell: Any, adapter: TypeAdapter[Any] | None) -> Any:
+    if isinstance(cell, list | np.ndarray):
+        cell = tuple(_value(part, None) for part in (cell if isinstance(cell, list) else cell.tolist()))
+    if adapter is None:
+        return cell
+    try:
+        return adapter.validate_python(cell)
+    except ValueError:
+        try:
+            return adapter.validate_json(cell)
+        except ValueError:
+            raise ValueError(f"{cell!r} is not of the stage's `value_type`") from None
+
+
+def _enter(votes: dict[Hashable, float], value: Hashable, cell: Any) -> None:
+    try:
+        vote = float({"true": 1, "false": 0}.get(str(cell).strip().lower(), cell))
+    except ValueError:
+        vote = np.nan
+    if not 0 <= vote <= 1:
+        raise ValueError(f"a vote is a number from 0 to 1, such as 0.5, not {cell!r}")
+    if votes.setdefault(value, vote) != vote:
+        raise ValueError(f"an earlier row has another vote on {value!r}")
