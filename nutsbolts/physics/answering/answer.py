@@ -50,6 +50,7 @@ def worked_answer(passage: Passage, reading: Reading, solution: Solution, method
         used = [m for m in reading.meanings if m.statement in (*solution.givens, reading.asked)]
         evidence = {
             SPECIALISED: 1,
+            "drawn": method != "formula",
             f"{method}_cost": reading.cost,
             "question": reading.meanings[0].probability,
             "assumed": len(solution.assumptions),
@@ -87,6 +88,7 @@ def same_size(one: Quantity, other: Quantity, tolerance: float) -> bool:
 
 
 def merged(answers: Sequence[Answer]) -> Answer:
-    """The first, with the evidence of all."""
+    """With the evidence of all. The working is a specialised method's, which shows more of the givens."""
     evidence = {name: value for answer in reversed(answers) for name, value in answer.evidence}
-    return replace(answers[0], evidence=tuple(evidence.items()))
+    shown = max(answers, key=lambda answer: SPECIALISED in dict(answer.evidence))
+    return replace(shown, evidence=tuple(evidence.items()))

@@ -12,6 +12,10 @@ from nutsbolts.physics.answering.answer import Answer, worked_answer
 from nutsbolts.physics.answering.by_laws import by_laws
 from nutsbolts.physics.answering.exercise import Exercise
 from nutsbolts.physics.answering.readings import Beliefs, Reading
+from nutsbolts.physics.answering.recasting import recast
+from nutsbolts.physics.arrangement.answers import SIDES
+from nutsbolts.physics.arrangement.drawing import Drawing
+from nutsbolts.physics.arrangement.lever import solve_lever
 from nutsbolts.physics.arrangement.solving import consequences, solve_arrangement
 from nutsbolts.physics.language.statements import Quantity, Statement, Unknown
 from nutsbolts.physics.mechanics.lawbook import Lawbook
@@ -30,6 +34,8 @@ _MOVES = re.compile(
     re.IGNORECASE,
 )
 _ASKED_SYMBOL = re.compile(rf"\b(?:tension|force|mass|weight) ({NAME})(?![\w ]=|\w| =)")
+_ROPE = "(?:string|rope|cable|cord|wire|chain|spring)"
+_ASKED_ROPE = re.compile(rf"\b{_ROPE} ([1-9A-D])\b|\b({'|'.join(SIDES)})(?:most|-hand)? (?:\w+ )?{_ROPE}\b")
 
 
 def with_figure(
@@ -49,12 +55,30 @@ def with_figure(
 
 
 def by_arrangement(exercise: Exercise, beliefs: Beliefs, question: Question) -> dict[Answer, float]:
-    """By the force, torque and constraint equations of what a figure shows."""
+    """By the force, torque and constraint equations of what a figure shows.
+
+    The bodies are those of the text's nouns or, if that gives no answer, the taggers'.
+    """
+    tagged = [*beliefs.likeliest(question, _MOST_READINGS)] if exercise.diagrams else []
+    named = [recast(exercise, question, reading, _on_levers(exercise)) for reading in tagged]
     answers: dict[Answer, float] = {}
-    for reading in beliefs.likeliest(question, _MOST_READINGS) if exercise.diagrams else ():
-        for answer in _arranged(exercise, question, reading):
-            answers.setdefault(answer, math.exp(-reading.cost))
+    for readings in ([reading for reading in named if not _confuses(reading)], tagged):
+        for reading in () if answers else readings:
+            for answer in _arranged(exercise, question, reading):
+                answers.setdefault(answer, math.exp(-reading.cost))
     return answers
+
+
+def by_lever(exercise: Exercise, beliefs: Beliefs, question: Question) -> dict[Answer, float]:
+    """By the balance of torques, for the first reading that fits a figure's loads and lengths."""
+    words = exercise.plain[question.start : question.end]
+    for reading in beliefs.likeliest(question, _MOST_READINGS) if exercise.diagrams else ():
+        for aligned in for_question(exercise, reading.statements, reading.asked):
+            with suppress(Unsolved):
+                solution = solve_lever(aligned, reading.asked, words)
+                answers = worked_answer(exercise, reading, solution, "lever")
+                return dict.fromkeys(answers, math.exp(-reading.cost))
+    return {}
 
 
 def for_question(exercise: Exercise, statements: Sequence[Statement], asked: Statement) -> list[Reconciled]:
@@ -74,12 +98,36 @@ def reconciled(passage: Passage, statements: tuple[Statement, ...], figure: "Par
 
 
 def _arranged(exercise: Exercise, question: Question, reading: Reading) -> Iterator[Answer]:
-    named = _ASKED_SYMBOL.search(exercise.plain, question.start, question.end)
-    symbol = subscripted(named[1]) if named else ""
+    symbol = _force_named(exercise.plain[question.start : question.end])
     for aligned in for_question(exercise, reading.statements, reading.asked):
         with suppress(Unsolved):
             solution = solve_arrangement(aligned, reading.asked, symbol, _moves(exercise, question))
             yield from worked_answer(exercise, reading, solution, "arrangement")
+
+
+def _confuses(reading: Reading) -> bool:
+    """Whether it gives one body two masses or weights."""
+    weighed = [
+        (s.part, s.body)
+        for s in reading.statements
+        if s.predicate in ("mass", "weight") and s != reading.asked
+    ]
+    return len({*weighed}) < len(weighed)
+
+
+def _on_levers(exercise: Exercise) -> list[Quantity]:
+    """The labels of the figures that have a rod."""
+    drawings = [drawing for parse in exercise.diagrams if (drawing := Drawing(parse.scene)).all("rod")]
+    return [length for each in drawings for e in each.scene.elements if (length := each.quantity(e, "m"))]
+
+
+def _force_named(words: str) -> str:
+    """
+    >>> [_force_named(words) for words in ("Find the tension T2.", "in cord B?", "in the left-hand cable?")]
+    ['T_2', 'B', 'left']
+    """
+    named = _ASKED_SYMBOL.search(words) or _ASKED_ROPE.search(words)
+    return subscripted(named[named.lastindex or 0]) if named else ""
 
 
 def _moves(passage: Passage, question: Question) -> str:

@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 
 from nutsbolts.physics.answering.answer import Answer
-from nutsbolts.physics.answering.contradictions import presumes_too_much
+from nutsbolts.physics.answering.presumptions import presumes_too_much
 from nutsbolts.physics.answering.readings import Beliefs
 from nutsbolts.physics.answering.solved_readings import MOST_READINGS, Extra, Solved, solved_readings
 from nutsbolts.physics.language.statements import Symbol

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Iterable
 
 from nutsbolts.physics.answering.answer import Answer
-from nutsbolts.physics.answering.contradictions import is_ruled_out
 from nutsbolts.physics.answering.readings import Beliefs, Claim, Meaning
 from nutsbolts.physics.text.claims import Ask, Implied, Needs, Owner, Role
 from nutsbolts.physics.text.passage import Passage
@@ -30,7 +29,6 @@ def reading_of(passage: Passage, prediction: Prediction, answers: Iterable[Answe
     confidence = {claim: p for stage in _STAGES for claim, p in prediction.candidates(stage).items()}
     needed = [claim for answer in answers for claim in answer.claims]
     accepted = [claim for stage in _STAGES for claim in prediction[stage]]
-    accepted = [c for c in accepted if not (isinstance(c, Implied) and is_ruled_out(passage, c))]
     details = [claim for stage in _STAGES[-2:] for claim in prediction.candidates(stage)]
     chosen: dict[Hashable, Claim] = {}
     for claim in (*needed, *accepted, *details):

@@ -86,6 +86,8 @@ def _alone(passage: Exercise, answer: Answer) -> dict[str, float]:
         "length": len(own),
         "figures": len(passage.problem.figures),
     }
+    if passage.figures:
+        features |= {"graphs": len(passage.graphs), "figure_only": len(passage.only_drawn)}
     if aligned := for_question(passage, answer.reading, answer.solution.asked):
         features["unread"] = sum(len(each.unread) for each in aligned)
         from_figure = [said for each in aligned for said in each.statements if said.amount]

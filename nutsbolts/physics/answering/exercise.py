@@ -5,11 +5,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from nutsbolts.physics.arrangement.labels import read_quantity, same
+from nutsbolts.physics.language.statements import Quantity
+from nutsbolts.physics.notation import read_notation
 from nutsbolts.physics.problem import LONGEST_TEXT, Problem
 from nutsbolts.physics.text.passage import Passage
 
 if TYPE_CHECKING:
     from nutsbolts.physics.diagram.parse import Parse
+    from nutsbolts.physics.graphs.graph import Graph
 
 MOST_AMOUNTS = 80
 MOST_FIGURES = 4
@@ -43,4 +47,16 @@ class Exercise(Passage):
 
     @property
     def diagrams(self) -> list["Parse"]:
-        return [parse for parse in self.figures.values() if parse.status == "ok"]
+        return [parse for parse in self.figures.values() if parse.status == "ok" and not parse.graph]
+
+    @cached_property
+    def only_drawn(self) -> list[Quantity]:
+        """The amounts that are written in its diagrams, and not in its text."""
+        texts = (text.text for parse in self.diagrams for text in parse.scene.texts)
+        written = (read_quantity(each.text) for text in texts for each in read_notation(text).measures)
+        told = [mention.amount for mention in self.mentions if isinstance(mention.amount, Quantity)]
+        return [amount for amount in written if amount and not any(same(amount, each) for each in told)]
+
+    @property
+    def graphs(self) -> list["Graph"]:
+        return [parse.graph for parse in self.figures.values() if parse.graph]

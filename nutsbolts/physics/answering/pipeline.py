@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from nutsbolts.physics.answering import item_files
 from nutsbolts.physics.answering.answer import Answer, as_asked, merged, same_answer
-from nutsbolts.physics.answering.by_figure import by_arrangement, with_figure
+from nutsbolts.physics.answering.by_figure import by_arrangement, by_lever, with_figure
 from nutsbolts.physics.answering.by_formulas import by_formulas
+from nutsbolts.physics.answering.by_graph import by_graph
 from nutsbolts.physics.answering.by_laws import by_laws
-from nutsbolts.physics.answering.contradictions import corrected
 from nutsbolts.physics.answering.decisions import given_answers, parse_of
 from nutsbolts.physics.answering.evidence import answer_features, physical, specialist
 from nutsbolts.physics.answering.exercise import Exercise
@@ -66,6 +66,8 @@ def problem_pipeline(diagrams: "DiagramParser | None" = None, laws: Lawbook | No
         "laws": lambda _, beliefs, question: by_laws(beliefs, question, book),
         "laws_with_figure": partial(with_figure, book=book),
         "arrangement": by_arrangement,
+        "lever": by_lever,
+        "graph": partial(by_graph, book=book),
         "functions": lambda _, beliefs, question: by_formulas(beliefs, question, solve_functions),
         "vectors": lambda _, beliefs, question: by_formulas(beliefs, question, solve_vectors),
     }
@@ -112,10 +114,9 @@ def _propose(
     law: Candidates[Any],
 ) -> dict[Answer, float] | None:
     """A route that finds nothing abstains."""
-    claims = {
-        claim: stage.support(claim) for stage in (role, ask, fact, state, owner, law) for claim in stage
-    }
-    beliefs = Beliefs(exercise, corrected(exercise, claims), cast.support(SEVERAL[0]))
+    stages = role, ask, fact, state, owner, law
+    claims = {claim: support for stage in stages for claim in stage if (support := stage.support(claim))}
+    beliefs = Beliefs(exercise, claims, cast.support(SEVERAL[0]))
     found = {
         as_asked(exercise, question, answer): vote
         for question in exercise.questions

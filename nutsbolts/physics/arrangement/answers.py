@@ -1,7 +1,7 @@
 """What a question means, in the variables of an arrangement's equations."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from nutsbolts.physics.arrangement.equations import Product, Solved, written
@@ -9,6 +9,7 @@ from nutsbolts.physics.arrangement.forces import Force
 from nutsbolts.physics.arrangement.labels import likeness
 from nutsbolts.physics.arrangement.laws import ARM, ROLES, SPRING_LETTERS, Laws
 from nutsbolts.physics.arrangement.motion import Motion
+from nutsbolts.physics.geometry import turn
 from nutsbolts.physics.language.statements import Statement
 from nutsbolts.physics.mechanics.solution import Unsolved
 from nutsbolts.physics.scene import BODIES, Element
@@ -21,6 +22,16 @@ WORKERS = {
     "net_work": ("applied", "weight", "friction", "tension", "spring", "normal"),
 }
 """The forces whose work each predicate measures."""
+SIDES: dict[str, Callable[[Element], float]] = {
+    "left": lambda rope: -rope.center[0],
+    "right": lambda rope: rope.center[0],
+    "upper": lambda rope: -rope.center[1],
+    "lower": lambda rope: rope.center[1],
+    "horizontal": lambda rope: -turn(rope.heading, 0, 180),
+    "vertical": lambda rope: turn(rope.heading, 0, 180),
+}
+"""How well a rope suits each word that may single it out, in pixels or degrees."""
+_ALIKE = 10
 _SUPPORTS = "near_support", "far_support"
 
 
@@ -95,7 +106,10 @@ def _forces(laws: Laws, asked: Statement, symbol: str) -> list[list[Force]]:
 
 
 def _named(forces: list[Force], symbol: str) -> list[Force]:
-    """Those that bear the question's symbol, or all if none does."""
+    """Those that bear the question's symbol, or are on its side, or else all."""
+    if side := SIDES.get(symbol):
+        best = max((side(force.source) for force in forces), default=0)
+        return [force for force in forces if side(force.source) > best - _ALIKE]
     return [force for force in forces if any(likeness(each, symbol) for each in force.symbols)] or forces
 
 

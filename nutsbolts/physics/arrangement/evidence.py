@@ -40,7 +40,7 @@ _UNITS = {
     "spring": ("N/m", "m"),
     "dimension": ("m",),
 }
-_NOUNS = {
+NOUNS = {
     "block": "block box crate trunk cart wagon sled mass weight load book brick package object body sign",
     "ball": "ball sphere bob puck disk cylinder wheel particle mass object body",
     "rod": "rod beam plank ladder bar boom strut pole lever scaffold board stick seesaw bridge",
@@ -162,7 +162,7 @@ def _plays(drawing: Drawing, element: Element, said: Statement) -> bool:
 
 def _shape(drawing: Drawing, element: Element, body: str) -> float:
     words = set(re.findall("[a-z]+", body.lower()))
-    kinds = {kind for kind, nouns in _NOUNS.items() if words & set(nouns.split())}
+    kinds = {kind for kind, nouns in NOUNS.items() if words & set(nouns.split())}
     if element.kind in kinds or words & set(f"{element.name} {drawing.symbol(element)}".lower().split()) - {
         tag(body)
     }:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from PIL import Image
 from nutsbolts.physics.describe import describe
 from nutsbolts.physics.diagram.figure import Figure
 from nutsbolts.physics.diagram.screening import why_no_diagram, why_not_parse
+from nutsbolts.physics.graphs.graph import Graph
+from nutsbolts.physics.graphs.tracing import read_graph
 from nutsbolts.physics.overlay import overlay
 from nutsbolts.physics.scene import Scene
 from nutsbolts.physics.scene_file import content_checksum, element_ids, scene_document, write_scene, written
@@ -53,6 +56,11 @@ class Parse:
         """Each literal as a scene file spells it, with its confidence."""
         ids = element_ids(self.scene)
         return {written(literal, ids): self.confidence[literal] for literal in self.scene.literals}
+
+    @cached_property
+    def graph(self) -> Graph | None:
+        """The curve that the image plots, if it has one, and numbered axes with units."""
+        return read_graph(Figure(self._image), list(self._prediction["text"])) if self._prediction else None
 
     def explain(self, found: Hashable) -> Explanation:
         """What spoke for and against a member of the scene, or a key of `literals`."""

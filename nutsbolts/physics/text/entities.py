@@ -10,7 +10,7 @@ from nutsbolts.physics.language.units import dimension
 from nutsbolts.physics.text.passage import Passage, stem
 from nutsbolts.physics.text.quantities import Mention
 
-_NOUNS = frozenset(map(stem, Path(__file__).with_name("bodies.txt").read_text("utf-8").split()))
+BODY_NOUNS = frozenset(map(stem, Path(__file__).with_name("bodies.txt").read_text("utf-8").split()))
 _WORD = re.compile(r"[A-Za-z]{2,}")
 _TAG = re.compile(r"(?:'s)?,? \(?([A-HP-Z]|[1-4])\b(?![.,]\d|[ -]?[a-z]{1,2}/| kg| m\b)")
 _RANKS = {"first": "1", "one": "1", "second": "2", "another": "2", "other": "2", "third": "3", "fourth": "4"}
@@ -40,7 +40,7 @@ def references(passage: Passage) -> list[Reference]:
     plain, found = passage.plain, list[Reference]()
     masses: dict[str, Quantity] = {}
     for word in _WORD.finditer(plain):
-        if stem(word[0]) not in _NOUNS:
+        if stem(word[0]) not in BODY_NOUNS:
             continue
         noun, (start, end) = word[0].lower(), word.span()
         noun = next((old.body for old in found if stem(old.body) == stem(noun)), noun)
@@ -63,7 +63,7 @@ def referent(passage: Passage, start: int, end: int, asking: bool = False) -> st
     for reference in found:
         if asking and start <= reference.start < end and _ASKED_OF.search(plain, start, reference.start):
             return reference.body
-        if not asking and _FOLLOWS.fullmatch(plain, end, max(end, reference.start)):
+        if not asking and leads_up_to(plain, end, reference.start):
             return reference.body
     earlier = [reference for reference in found if reference.end <= (end if asking else start)]
     return earlier[-1].body if earlier else found[0].body if found else _NAMELESS
@@ -85,6 +85,11 @@ def names(passage: Passage, count: int) -> list[str]:
     return list(dict.fromkeys([*known, *spare]))[:count]
 
 
+def leads_up_to(plain: str, end: int, noun: int) -> bool:
+    """Whether only adjectives lie between an amount's end and a noun's start."""
+    return bool(_FOLLOWS.fullmatch(plain, end, max(end, noun)))
+
+
 def _has_unit(mention: Mention) -> bool:
     return not isinstance(mention.amount, Quantity) or bool(mention.amount.unit)
 
@@ -95,6 +100,6 @@ def is_mass(mention: Mention) -> bool:
 
 def _mass_before(passage: Passage, start: int) -> Quantity | None:
     for mention in filter(is_mass, passage.mentions):
-        if _FOLLOWS.fullmatch(passage.plain, mention.end, max(mention.end, start)):
+        if leads_up_to(passage.plain, mention.end, start):
             return mention.amount if isinstance(mention.amount, Quantity) else None
     return None

@@ -6,14 +6,14 @@ from operator import attrgetter
 from statistics import fmean
 from typing import Any
 
-from nutsbolts.physics.text import by_rules, tagging
+from nutsbolts.physics.text import by_rules, tagging, wording
 from nutsbolts.physics.text.claims import Ask, Implied, Needs, Owner, Role, When
 from nutsbolts.physics.text.passage import Passage
 from nutsbolts.physics.text.quantities import FINDERS, Mention
 from nutsbolts.solver.pipeline.pipeline import Pipeline
 from nutsbolts.solver.pipeline.stage import Stage
 
-_TAGGER = "tagger"
+_TAGGER, _WORDING = "tagger", "wording"
 _RULES_SHARE = 0.01  # of a candidate's support. It is small because the taggers see the rules' cues too.
 
 
@@ -32,11 +32,14 @@ def add_text_stages(pipeline: Pipeline) -> None:
         return added
 
     one_each, subject = attrgetter("mention.start"), attrgetter("subject")
-    rules = by_rules.nearest_cue, by_rules.by_unit
+    rules = by_rules.nearest_cue, by_rules.by_unit, wording.other_roles
     role = stage("role", tagging.roles, *rules, after=[quantity], value_type=Role, at_most_one=one_each)
     ask = stage("ask", tagging.asks, by_rules.first_cue, value_type=Ask, at_most_one=attrgetter("question"))
     ask.judge(by_rules.fits_unit)
     fact = stage("fact", tagging.facts, by_rules.cue_words, value_type=Implied)
+    role.judge(wording.judge_roles, name=_WORDING, batch=True)
+    ask.judge(wording.judge_asks, name=_WORDING, batch=True)
+    fact.judge(wording.judge_facts, name=_WORDING, batch=True)
     rules_of_state = by_rules.state_cue, by_rules.text_order
     stage("state", tagging.states, *rules_of_state, after=[role, ask], value_type=When, at_most_one=subject)
     cast = stage("cast", tagging.several, by_rules.two_masses)
@@ -54,5 +57,8 @@ def _trained(tagger: Callable[..., Any]) -> dict[str, Any]:
 
 
 def _led_by_tagger(proposed: Mapping[str, float], judged: Mapping[str, float]) -> float:
+    """Where the plain words decide, they outrank it."""
+    if _WORDING in judged:
+        return judged[_WORDING]
     mean = fmean([*proposed.values(), *judged.values()])
     return (1 - _RULES_SHARE) * proposed.get(_TAGGER, mean) + _RULES_SHARE * mean

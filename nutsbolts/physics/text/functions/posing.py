@@ -82,7 +82,8 @@ def solution(
     else:
         question = _question(prose, sought, found, stated, motion, "radius" in properties)
         result, unit = answer(motion, question), _unit(question)
-    givens = tuple(statement for statement in statements if statement.predicate in _PROPERTY_MEASURES)
+    formulas = (Statement("value", (d.letter or d.name, _as_written(plain, d))) for d in definitions)
+    givens = (*formulas, *(said for said in statements if said.predicate in _PROPERTY_MEASURES))
     steps, assumptions = tuple(motion.steps), tuple(dict.fromkeys(motion.assumptions))
     if result.free_symbols:
         return Solution(
@@ -94,6 +95,10 @@ def solution(
             _written(result.subs(variable, sympy.Symbol(definitions[0].variable))),
         )
     return Solution(*answer_to(asked, number(result), unit), givens, steps, assumptions)
+
+
+def _as_written(plain: str, definition: Definition) -> str:
+    return plain[definition.start : definition.end].rpartition(" = ")[2].strip()
 
 
 def _prose(plain: str, definitions: Sequence[Definition]) -> tuple[str, dict[str, Quantity]]:

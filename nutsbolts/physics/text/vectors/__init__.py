@@ -70,7 +70,8 @@ def solve_vectors(plain: str, part: Part, statements: Sequence[Statement], asked
     else:
         result = float(value)
     masses = tuple(s for s in statements if s.predicate == "mass" and derived.used & {"mass", "masses"})
-    return Solution(*answer_to(asked, result, unit), masses, steps)
+    shown = [Statement("value", (a.symbol or a.kind, plain[a.start : a.end])) for a in found if a.value.ndim]
+    return Solution(*answer_to(asked, result, unit), (*masses, *shown), steps)
 
 
 def _is_repeated(plain: str, arrow: Arrow, found: Sequence[Arrow]) -> bool:

@@ -26,6 +26,9 @@ def solver():
         ("A van slows from 20 m/s to rest in 5 s. What is its acceleration?", -4),
         ("A trolley at 10 m/s brakes with a deceleration of 2 m/s^2. How far does it go in 3 s?", 21),
         ("On a distant planet a bolt dropped from 8 m lands after 2 s. What is the gravity there?", 4),
+        ("A 4 kg lamp sits at rest on a shelf. What is the net force on it?", 0),
+        ("A barge glides along a canal at a constant velocity of 2 m/s. What is its acceleration?", 0),
+        ("A coin is tossed straight up at 6 m/s. What is its acceleration at the top of its flight?", -9.8),
     ],
 )
 def test_directions_and_magnitudes_are_heeded(solver, text, value):
@@ -41,6 +44,11 @@ def test_directions_and_magnitudes_are_heeded(solver, text, value):
         ("A car moves at 20 m/s. It does not accelerate. How far does it go in 5 s?", 100),
         ("A trolley at 10 m/s decelerates at 2 m/s^2 until it stops. How far has it gone after 8 s?", 25),
         ("What does a 10 kg probe weigh on Neptune?", 112),
+        (
+            "A 9 kg sled slides down a 25° slope at constant speed while a 14 N force acts up the slope. "
+            "Find the coefficient of kinetic friction.",
+            0.291,
+        ),
     ],
 )
 def test_the_answer_is_right_or_withheld(solver, text, value):
@@ -51,6 +59,23 @@ def test_the_answer_is_right_or_withheld(solver, text, value):
 def test_a_negative_mass_is_refused():
     with pytest.raises(ValueError, match="no physical value"):
         solve_statements(["mass(car, -5 kg)", "acceleration(car, 2 m/s^2)", "net_force(car, ?)"])
+
+
+def test_a_torque_gives_angular_momentum_over_time():
+    givens = ["applied_force(winch, 50 N)", "lever_arm(winch, 0.4 m)", "time(winch, 3 s)"]
+    (solution,) = solve_statements([*givens, "angular_momentum(winch, final, ?)"])
+    assert solution.quantity.si == pytest.approx(60)
+
+
+@pytest.mark.parametrize(
+    ("text", "given"),
+    [
+        ("A bead's position is x(t) = 3t^2 - t^3 m. What is its velocity at t = 1 s?", "x = 3t^2 - t^3 m"),
+        ("A 2 kg puck has the velocity (3î + 4ĵ) m/s. What is its kinetic energy?", "3î"),
+    ],
+)
+def test_a_formula_is_shown_among_the_givens(solver, text, given):
+    assert given in as_text(solver.solve(text)).partition("Working")[0]
 
 
 def test_a_fact_is_shown_in_words(solver):

@@ -1,0 +1,1 @@
+"""Plotted graphs: their axes, their curve, and its values, slopes and areas."""
