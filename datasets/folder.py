@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,14 +12,19 @@ from nutsbolts.datasets.manifest import MANIFEST_NAME, read_manifest
 from nutsbolts.datasets.splits import Split, split_by_name
 
 LABEL_SUFFIX = ".json"
+LABEL_TABLE = "labels.csv"
 OVERLAY_SUFFIX = ".overlay.png"  # A picture of a prediction, perhaps of a held-out item, is no item.
 WORKSPACE_MARKER = "mlflow.db"
-SYSTEM_NAMES = {"__macosx", "thumbs.db", "desktop.ini"}
+SYSTEM_NAMES = {"__macosx", "__pycache__", "thumbs.db", "desktop.ini"}
+_UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """An item. Its `id` is its path below the folder, with forward slashes; digests are SHA-256."""
+    """An item. Its `id` is its path below the folder, with forward slashes; digests are SHA-256.
+
+    Its labels are in the file `label`, or in its `cells` of a label table: pairs of a heading and a text.
+    """
 
     id: str
     path: Path
@@ -26,6 +32,7 @@ class Entry:
     split: Split
     digest: str
     label_digest: str | None
+    cells: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -74,7 +81,7 @@ def scan_folder(
     """
     skipped: list[Skipped] = []
     files = files_below(root, skipped)
-    labels = _pair([path for path in files if not _is_manifest(path, root)], suffixes, skipped)
+    labels = _pair([path for path in files if not _is_table(path, root)], suffixes, skipped)
     splits = splits_of(root, files, {label for label in labels.values() if label})
 
     marks: dict[Path, tuple[str, ...]] = {}
@@ -110,6 +117,31 @@ def scan_folder(
     return Folder(tuple(sorted(entries, key=lambda entry: entry.id)), tuple(skipped))
 
 
+def list_items(data: Path, suffixes: Collection[str] | None) -> Folder:
+    """One file, or all the items below a folder, to be predicted: with no labels, and all held out."""
+    skipped: list[Skipped] = []
+    if data.is_file():
+        if suffixes is not None and data.suffix.lower() not in wanted_suffixes(suffixes):
+            raise ValueError(f"{data} is no item: the pipeline takes {', '.join(sorted(suffixes))}")
+        root, paths = data.parent, [data]
+    else:
+        files = [path for path in files_below(data, skipped) if not _is_table(path, data)]
+        root, paths = data, list(_pair(files, suffixes, []))
+    entries = []
+    for path in paths:
+        try:
+            entries.append(
+                Entry(path.relative_to(root).as_posix(), path, None, "test", file_digest(path), None)
+            )
+        except OSError as error:
+            skipped.append(Skipped(path, f"unreadable: {error}"))
+    return Folder(tuple(sorted(entries, key=lambda entry: entry.id)), tuple(skipped))
+
+
+def wanted_suffixes(suffixes: Collection[str]) -> set[str]:
+    return {f".{suffix.lower().removeprefix('.')}" for suffix in suffixes}
+
+
 def files_below(root: Path, skipped: list[Skipped]) -> list[Path]:
     """The visible files. A folder that can't be read is added to `skipped`."""
     if not root.is_dir():
@@ -130,6 +162,10 @@ def _is_manifest(path: Path, root: Path) -> bool:
     return path.parent == root and path.name.lower() == MANIFEST_NAME
 
 
+def _is_table(path: Path, root: Path) -> bool:
+    return _is_manifest(path, root) or path.name.lower() == LABEL_TABLE
+
+
 def _is_workspace(folder: Path) -> bool:
     return (folder / WORKSPACE_MARKER).exists()
 
@@ -146,7 +182,10 @@ def _walk(folder: Path, skipped: list[Skipped], above: frozenset[Path] = frozens
         skipped.append(Skipped(folder, f"unreadable: {error}"))
         return
     for path in is_folder:
-        yield from _walk(path, skipped, above | {real, *real.parents}) if is_folder[path] else [path]
+        if _UNDECODED.search(path.name):
+            skipped.append(Skipped(folder, f"the name {path.name!a} is not UTF-8; rename it"))
+        else:
+            yield from _walk(path, skipped, above | {real, *real.parents}) if is_folder[path] else [path]
 
 
 def _grouped(files: Sequence[Path]) -> dict[Path, list[Path]]:
@@ -162,10 +201,7 @@ def _pair(
 ) -> dict[Path, Path | None]:
     """Each item's label file. A lone JSON file is an item if such are asked for, or there is nothing else."""
     present = {path.suffix.lower() for path in files}
-    if suffixes is None:
-        wanted = present - {LABEL_SUFFIX} or present
-    else:
-        wanted = {f".{suffix.lower().removeprefix('.')}" for suffix in suffixes}
+    wanted = (present - {LABEL_SUFFIX} or present) if suffixes is None else wanted_suffixes(suffixes)
     labels: dict[Path, Path | None] = {}
     for group in _grouped(files).values():
         label = next((path for path in group if path.suffix.lower() == LABEL_SUFFIX), None)

@@ -1,17 +1,15 @@
 """`manifest.csv`: the splits of files and folders, where their names don't say or say wrongly."""
 
-import csv
-import io
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
 from nutsbolts.datasets.splits import SPLITS, Split
+from nutsbolts.solver.pipeline.sheet import read_sheet
 
 MANIFEST_NAME = "manifest.csv"
 COLUMNS = ("path", "split")
-DELIMITERS = ",;\t"
 
 
 def read_manifest(manifest: Path, files: Collection[Path], labels: Collection[Path]) -> dict[Path, Split]:
@@ -23,7 +21,10 @@ def read_manifest(manifest: Path, files: Collection[Path], labels: Collection[Pa
         spellings[_folded(place.relative_to(root).as_posix())].add(place)
 
     assigned: dict[Path, Split] = {}
-    for number, written, word in _rows(manifest):
+    for number, cells in read_sheet(manifest, COLUMNS).items():
+        written, word = (cells[column] for column in COLUMNS)
+        if not (written or word):
+            continue
         row = f"{manifest}, row {number}"
         split = next((split for split in SPLITS if split == word.lower()), None)
         if split is None:
@@ -43,25 +44,3 @@ def read_manifest(manifest: Path, files: Collection[Path], labels: Collection[Pa
 
 def _folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
-
-
-def _rows(manifest: Path) -> Iterator[tuple[int, str, str]]:
-    """The number, path and split of each row below the header that has either."""
-    try:
-        text = manifest.read_text(encoding="utf-8-sig")
-        readings = [
-            list(csv.reader(io.StringIO(text), delimiter=d, skipinitialspace=True)) for d in DELIMITERS
-        ]
-    except (OSError, UnicodeError, csv.Error) as error:
-        raise ValueError(f"{manifest} can't be read: save it as CSV UTF-8 ({error})") from error
-    for rows in readings:
-        for top, header in enumerate(rows, start=1):
-            headings = [cell.strip().lower() for cell in header]
-            if set(COLUMNS) <= set(headings):
-                for number, row in enumerate(rows[top:], start=top + 1):
-                    cells = dict(zip(headings, row, strict=False))
-                    path, split = (cells.get(column, "").strip() for column in COLUMNS)
-                    if path or split:
-                        yield number, path, split
-                return
-    raise ValueError(f"{manifest} needs a header row with the columns {' and '.join(COLUMNS)}")

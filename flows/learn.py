@@ -32,19 +32,29 @@ class Run(NamedTuple):
 
 
 @contextmanager
-def learning_run(
-    experiment: str, data: Path, workspace: Path, mode: str, seed: int, parameters: Mapping[str, str] | None
+def tracked_run(
+    experiment: str, flow_name: str, data: Path, workspace: Path, parameters: Mapping[str, object]
 ) -> Iterator[Run]:
-    """One MLflow run. Its draft replaces the workspace's model only if the block ends well."""
-    mode_named(mode)
+    """One MLflow run, which has the workspace to itself."""
     space = Workspace(Path(workspace))
     space.create(data)
     with space.reserved(), space.draft() as draft, tracked(space, experiment) as tracker:
-        given = {"data": data.resolve(), "mode": mode, "seed": seed}
-        tracker.parameters({"nutsbolts": version("nutsbolts"), **given, **(parameters or {})})
+        given = {"nutsbolts": version("nutsbolts"), "flow": flow_name, "data": data.resolve()}
+        tracker.parameters({**given, **parameters})
         with progress_bars() as progress:
             yield Run(space, draft, tracker, progress)
-        publish(tracker, draft, space)
+
+
+@contextmanager
+def learning_run(
+    experiment: str, data: Path, workspace: Path, mode: str, seed: int, parameters: Mapping[str, str] | None
+) -> Iterator[Run]:
+    """Its draft replaces the workspace's model only if the block ends well."""
+    mode_named(mode)
+    given = {"mode": mode, "seed": seed, **(parameters or {})}
+    with tracked_run(experiment, "learn", data, workspace, given) as run:
+        yield run
+        publish(run.tracker, run.draft, run.workspace)
 
 
 @flow(name="learn", validate_parameters=False)

@@ -1,6 +1,7 @@
 """Fitting and scoring one pipeline: candidates per stage, grounding, joint learning and evaluation."""
 
 import operator
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -10,6 +11,7 @@ from rich.progress import Progress
 
 from nutsbolts.datasets.folder import Folder, Skipped
 from nutsbolts.datasets.splits import SPLITS, Split
+from nutsbolts.flows.polling import polled_shards
 from nutsbolts.flows.progress import waiting
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.cache import PollCache
@@ -17,8 +19,9 @@ from nutsbolts.solver.pipeline.evidence import Evidence
 from nutsbolts.solver.pipeline.learning import Fitted, mode_named
 from nutsbolts.solver.pipeline.mode import Parameters
 from nutsbolts.solver.pipeline.model import Model
+from nutsbolts.solver.pipeline.polling import check_proposed
 from nutsbolts.solver.pipeline.training import Training, trained_stages
-from nutsbolts.tasks.candidates import poll_shard, train_approximators
+from nutsbolts.tasks.candidates import train_approximators
 from nutsbolts.tasks.evaluate import Evaluation, evaluate_shard
 from nutsbolts.tasks.ingest import load_shard
 from nutsbolts.tasks.learning import fit_judges, gather_shard, ground_shard, learn_jointly
@@ -64,11 +67,14 @@ class Phase:
         record_model(self.tracker, self.pipeline, fitted, model)
         evaluations = self._evaluate(fitted, factors)
         record_scores(self.tracker, self.pipeline, list(evaluations.values()))
+        if ignored := {name for own in self.shards.values() for shard in own for name in shard.ignored}:
+            stages = list(self.pipeline.stages)
+            warnings.warn(f"labels for {sorted(ignored)} were ignored: the stages are {stages}", stacklevel=1)
         return Outcome(self.tracker.run_id, Model(self.pipeline, fitted), evaluations, self.skipped)
 
     def _train(self, seed: int) -> None:
         """A `fit` takes all its examples at once, so here the labelled items are in memory together."""
-        labelled = [entry for shard in self.shards["train"] for entry in shard.entries if entry.label]
+        labelled = [entry for shard in self.shards["train"] for entry in shard.entries if entry.label_digest]
         with waiting(self.progress, f"{self.pipeline.name}: training approximators"):
             shards = sharded(labelled, "train")
             for shard in shards:
@@ -82,6 +88,7 @@ class Phase:
         if not evidence:
             last = self.skipped[-1]
             raise ValueError(f"no train item could be read with its labels; {last.path}: {last.reason}")
+        check_proposed(self.pipeline, [polls for shard in evidence for polls in shard.polls.values()])
         return evidence
 
     def _learn(
@@ -117,17 +124,6 @@ class Phase:
         return {split: reduce(operator.add, own) for split, own in parts.items() if own}
 
     def _polled(self, split: Split, description: str) -> Iterator[Shard]:
-        """Each shard that has a readable item, with every stage polled. Its items last until the next."""
-        shards, stages, progress = self.shards[split], self.pipeline.stages, self.progress
-        total = len(stages) * sum(len(shard.entries) for shard in shards)
-        bar = progress.add_task(f"{self.pipeline.name}: {description}", total=total, visible=bool(shards))
-        for shard in shards:
-            load_shard(self.pipeline, shard)
-            self.skipped += shard.skipped
-            progress.advance(bar, len(stages) * len(shard.skipped))
-            if shard.entries:
-                for stage in stages:
-                    advance = partial(progress.advance, bar)
-                    poll_shard(self.pipeline, self.cache, shard, stage, self.training.states_for, advance)
-                yield shard
-                shard.release()
+        shards, states_for = self.shards[split], self.training.states_for
+        yield from polled_shards(self.pipeline, self.cache, shards, states_for, self.progress, description)
+        self.skipped += [each for shard in shards for each in shard.skipped]

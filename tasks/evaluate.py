@@ -1,6 +1,5 @@
 """Predicting, scoring and drawing the items of a shard."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,27 +13,22 @@ from prefect.cache_policies import NO_CACHE
 from nutsbolts.datasets.folder import Entry
 from nutsbolts.datasets.splits import Split
 from nutsbolts.solver.pipeline.blueprint import Blueprint
-from nutsbolts.solver.pipeline.cache import Codec
 from nutsbolts.solver.pipeline.evaluation import candidate_scores, stage_scores
 from nutsbolts.solver.pipeline.graph import Graph
 from nutsbolts.solver.pipeline.learning import Fitted
 from nutsbolts.solver.pipeline.model import predict_graph, predict_polls
 from nutsbolts.solver.pipeline.prediction import Prediction
 from nutsbolts.solver.pipeline.scores import Score, summed
-from nutsbolts.solver.pipeline.storage import MODEL_FILE
+from nutsbolts.solver.pipeline.storage import stored_version
+from nutsbolts.tasks.predictions import as_table, prediction_rows, versioned
 from nutsbolts.tasks.shard import Shard
 from nutsbolts.tasks.tracking import Tracker
 
 OVERLAYS_PER_SPLIT = 12
-PREDICTIONS_SCHEMA = pa.schema(
-    dict.fromkeys(("item", "split", "stage", "value"), pa.string()) | {"confidence": pa.float64()},
-    metadata={"nutsbolts.predictions.version": "1"},
-)
-_VERSION_DIGITS = 12
 
 
 class Failure(NamedTuple):
-    """The error that `stage/approximator` raised on an item."""
+    """The error of `stage/approximator` on an item; or the item's status, if not ok, and its reason."""
 
     approximator: str
     item: str
@@ -75,54 +69,49 @@ def evaluate_shard(
     else:
         predictions = predict_polls(pipeline, fitted, shard.polls)
 
-    def item(entry: Entry) -> object:
-        return shard.items[entry.id] if entry.id in shard.items else pipeline.load(entry.path)
-
     def score(entry: Entry) -> Mapping[str, Score]:
-        if pipeline.score:
-            return dict(pipeline.score(entry.label, item(entry), predictions[entry.id]))
+        if pipeline.score and entry.label:
+            return dict(pipeline.score(entry.label, _item(pipeline, shard, entry), predictions[entry.id]))
         return stage_scores(pipeline, shard.labels[entry.id], predictions[entry.id])
 
-    if pipeline.draw and shard.number == 0:
-        for number, entry in enumerate(shard.entries[:OVERLAYS_PER_SPLIT]):
-            picture = pipeline.draw(item(entry), predictions[entry.id])
-            tracker.image(picture, "overlays", shard.split, f"{number:02}-{entry.path.stem}")
+    draw_overlays(pipeline, shard, predictions, tracker, shard.split)
     return Evaluation(
         shard.split,
         len(shard.entries),
         len(shard.labels),
         summed(score(entry) for entry in shard.entries if entry.id in shard.labels),
         summed(candidate_scores(pipeline, labels, predictions[i]) for i, labels in shard.labels.items()),
-        list(_failures(predictions)),
-        pa.Table.from_pylist(list(_rows(pipeline, shard.split, predictions)), PREDICTIONS_SCHEMA),
+        list(failures_of(predictions)),
+        as_table(prediction_rows(pipeline, predictions), shard.split),
     )
 
 
 @task(cache_policy=NO_CACHE)
 def write_predictions(by_model: Mapping[Path, Mapping[Split, Evaluation]], path: Path) -> None:
-    """Write a row per accepted value. A model's version is a digest of the files in its folder."""
-    tables = []
-    for model, evaluations in by_model.items():
-        table = pa.concat_tables(evaluation.predictions for evaluation in evaluations.values())
-        version = hashlib.sha256((model / MODEL_FILE).read_bytes()).hexdigest()[:_VERSION_DIGITS]
-        tables.append(table.append_column("model_version", pa.repeat(version, len(table))))
+    """Write the predictions table. `by_model` is keyed by each model's folder."""
+    tables = [
+        versioned((evaluation.predictions for evaluation in evaluations.values()), stored_version(model))
+        for model, evaluations in by_model.items()
+    ]
     pq.write_table(pa.concat_tables(tables), path)
 
 
-def _failures(predictions: Mapping[str, Prediction]) -> Iterator[Failure]:
+def draw_overlays(
+    pipeline: Blueprint, shard: Shard, predictions: Mapping[str, Prediction], tracker: Tracker, folder: str
+) -> None:
+    """Log pictures of the first shard's first items, if the pipeline draws."""
+    if pipeline.draw and shard.number == 0:
+        for number, entry in enumerate(shard.entries[:OVERLAYS_PER_SPLIT]):
+            picture = pipeline.draw(_item(pipeline, shard, entry), predictions[entry.id])
+            tracker.image(picture, "overlays", folder, f"{number:02}-{entry.path.stem}")
+
+
+def failures_of(predictions: Mapping[str, Prediction]) -> Iterator[Failure]:
     for item, prediction in predictions.items():
         yield from (Failure(name, item, error) for name, error in prediction.failures.items())
         if prediction.reason:
-            yield Failure("hard rules", item, prediction.reason)
+            yield Failure(prediction.status, item, prediction.reason)
 
 
-def _rows(
-    pipeline: Blueprint, split: Split, predictions: Mapping[str, Prediction]
-) -> Iterator[dict[str, object]]:
-    codecs = {name: Codec(stage) for name, stage in pipeline.stages.items()}
-    for item, prediction in predictions.items():
-        for stage, codec in codecs.items():
-            confidence = prediction.candidates(stage)
-            for value in prediction[stage]:
-                row = item, split, stage, codec.write(value), confidence[value]
-                yield dict(zip(PREDICTIONS_SCHEMA.names, row, strict=True))
+def _item(pipeline: Blueprint, shard: Shard, entry: Entry) -> object:
+    return shard.items[entry.id] if entry.id in shard.items else pipeline.load(entry.path)

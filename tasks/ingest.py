@@ -1,6 +1,5 @@
 """Finding a pipeline's items, and loading them with their labels."""
 
-import json
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -8,11 +7,11 @@ from typing import Any
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
-from pydantic import ValidationError
 
-from nutsbolts.datasets.folder import Folder, Skipped, read_folder
+from nutsbolts.datasets.folder import LABEL_TABLE, Folder, Skipped, read_folder
+from nutsbolts.datasets.label_tables import with_label_tables
+from nutsbolts.datasets.stage_labels import LabelReader
 from nutsbolts.solver.pipeline.blueprint import Blueprint
-from nutsbolts.solver.pipeline.cache import Codec
 from nutsbolts.solver.pipeline.labels import as_labels
 from nutsbolts.tasks.shard import Shard
 
@@ -23,7 +22,7 @@ def ingest(pipeline: Blueprint, data: Path) -> Folder:
     folder = read_folder(data, pipeline.suffixes, partial(content_mark, pipeline))
     if all(entry.split != "train" for entry in folder.entries):
         raise nothing_to_fit(data)
-    return folder
+    return with_label_tables(data, folder)
 
 
 def content_mark(pipeline: Blueprint, path: Path) -> str:
@@ -41,37 +40,29 @@ def nothing_to_fit(data: Path) -> ValueError:
 @task(cache_policy=NO_CACHE, task_run_name="load-{shard.name}")
 def load_shard(pipeline: Blueprint, shard: Shard) -> None:
     """Load the items and their labels. An item moves to `shard.skipped` if either can't be read."""
-    codecs = {name: Codec(stage) for name, stage in pipeline.stages.items()}
+    reader = LabelReader(pipeline)
     for entry in shard.entries:
         reading = entry.path
         try:
             item = pipeline.load(entry.path)
+            given: Mapping[str, Any] | None = reader.from_cells(entry.cells) or None
             if entry.label:
-                reading = entry.label
-                load = pipeline.load_labels
-                given = load(entry.label, item) if load else _read_labels(entry.label, codecs)
-                if given is not None:
-                    shard.labels[entry.id] = as_labels(pipeline, given)
+                reading, load = entry.label, pipeline.load_labels
+                given = _joined(given, load(entry.label, item) if load else reader.from_file(entry.label))
+            if given is not None:
+                shard.labels[entry.id] = as_labels(pipeline, given)
         except Exception as error:  # A user's reader may raise anything.
             cause = str(error) if isinstance(error, ValueError | OSError) else repr(error)
             shard.skipped.append(Skipped(reading, f"unreadable: {cause}"))
         else:
             shard.items[entry.id] = item
     shard.entries = [entry for entry in shard.entries if entry.id in shard.items]
+    shard.ignored = reader.ignored
 
 
-def _read_labels(path: Path, codecs: Mapping[str, Codec]) -> dict[str, Any]:
-    """An object with a key per stage: a list is all the true values, and anything else the only one."""
-    given = json.loads(path.read_bytes())
-    if not isinstance(given, dict):
-        raise ValueError(f"it must hold a JSON object whose keys are stages, of {list(codecs)}")
-    for stage, values in given.items():
-        if stage in codecs and values is not None:
-            try:
-                listed = values if isinstance(values, list) else [values]
-                given[stage] = [codecs[stage].read(json.dumps(value)) for value in listed]
-            except ValidationError as error:
-                raise ValueError(
-                    f"a label of {stage!r} is no value of it: {error.errors()[0]['msg']}"
-                ) from error
-    return given
+def _joined(row: Mapping[str, Any] | None, file: Mapping[str, Any] | None) -> Mapping[str, Any] | None:
+    if row is None or file is None:
+        return row or file
+    if both := row.keys() & file.keys():
+        raise ValueError(f"{min(both)!r} is labelled both here and in {LABEL_TABLE}")
+    return {**row, **file}

@@ -1,4 +1,4 @@
-"""What a learning run records in MLflow, and under which names."""
+"""What a run records in MLflow, and under which names."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -46,10 +46,7 @@ def record_model(tracker: Tracker, pipeline: Blueprint, fitted: Fitted, folder: 
 @task(cache_policy=NO_CACHE)
 def record_scores(tracker: Tracker, pipeline: Blueprint, evaluations: Sequence[Evaluation]) -> None:
     """The scores of each split, and how often each approximator failed."""
-    failures = [failure for evaluation in evaluations for failure in evaluation.failures]
-    failed = Counter(failure.approximator for failure in failures)
-    voters = (f"{stage}/{voter.name}" for stage, voter in pipeline.voters())
-    metrics: dict[str, float] = {f"failures/{voter}": failed[voter] for voter in voters}
+    metrics: dict[str, float] = {}
     for evaluation in evaluations:
         split = evaluation.split
         metrics |= {f"items/{split}": evaluation.items, f"labelled/{split}": evaluation.labelled}
@@ -58,6 +55,16 @@ def record_scores(tracker: Tracker, pipeline: Blueprint, evaluations: Sequence[E
         for stage, score in evaluation.candidates.items():
             metrics[f"{split}/{stage}/candidate_recall"] = score.recall
     tracker.metrics(metrics)
+    record_failures(tracker, pipeline, [failure for each in evaluations for failure in each.failures])
+
+
+def record_failures(tracker: Tracker, pipeline: Blueprint, failures: Sequence[Failure]) -> None:
+    """On how many items each approximator failed, and on how many of those it ran out of time."""
+    failed = Counter(failure.approximator for failure in failures)
+    late = Counter(f.approximator for f in failures if f.error.startswith(TimeoutError.__name__))
+    voters = [f"{stage}/{voter.name}" for stage, voter in pipeline.voters()]
+    timeouts = {f"timeouts/{voter}": count for voter, count in late.items()}
+    tracker.metrics({f"failures/{voter}": failed[voter] for voter in voters} | timeouts)
     tracker.table("failures", Failure._fields, failures)
 
 

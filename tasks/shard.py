@@ -12,7 +12,7 @@ SHARD_SIZE = 16
 
 
 class Shard:
-    """Tasks fill in `items`, `labels` and `polls`, by item id.
+    """Tasks fill in `items`, `labels` and `polls`, by item id; and `ignored`, labels' keys that are no stage.
 
     It is no dataclass, since Prefect would search every candidate of one for futures, on each call.
     """
@@ -23,6 +23,7 @@ class Shard:
         self.number = number
         self.entries = list(entries)
         self.skipped: list[Skipped] = []
+        self.ignored: set[str] = set()
         self.items: dict[str, Any] = {}
         self.labels: dict[str, Labels] = {}
         self.polls: dict[str, dict[str, Poll[Any]]] = {}

@@ -48,6 +48,9 @@ class Tracker:
     def image(self, picture: Image.Image, *path: str) -> None:
         self._client.log_image(self.run_id, picture, f"{self._prefix}{safe_name('/'.join(path))}.png")
 
+    def file(self, file: Path) -> None:
+        self._client.log_artifact(self.run_id, str(file))
+
     def folder(self, folder: Path) -> None:
         self._client.log_artifacts(self.run_id, str(folder), folder.name)
 

@@ -33,6 +33,11 @@ class Workspace:
         self.prefect = root / "prefect"
 
     @property
+    def predicted(self) -> "Workspace":
+        """Where `predict` leaves its table and factors, apart from those of learning."""
+        return Workspace(self.root / "predict")
+
+    @property
     def tracking_uri(self) -> str:
         """The user's MLflow store if they have named one, else the workspace's."""
         return os.environ.get(TRACKING_VARIABLE) or f"sqlite:///{self.database.as_posix()}"

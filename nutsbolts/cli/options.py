@@ -12,6 +12,9 @@ DEFAULT_WORKSPACE = Path("workspace")
 _LARGEST_SEED = 2**31 - 1
 
 WorkspaceOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder for results and caches.")]
+PipelineOption = Annotated[
+    str | None, typer.Option(metavar="MODULE:NAME", help="Your own pipeline, in place of the physics ones.")
+]
 SeedOption = Annotated[
     int, typer.Option(min=0, max=_LARGEST_SEED, metavar="N", help="Seeds all that is random.")
 ]

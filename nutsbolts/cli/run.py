@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nutsbolts.cli.options import DEFAULT_WORKSPACE, SeedOption, WorkspaceOption
+from nutsbolts.cli.options import DEFAULT_WORKSPACE, PipelineOption, SeedOption, WorkspaceOption
 
 if TYPE_CHECKING:
     from nutsbolts.solver.pipeline.pipeline import Pipeline
@@ -33,10 +33,7 @@ def run(
         ),
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    pipeline: Annotated[
-        str | None,
-        typer.Option(metavar="MODULE:NAME", help="Your own pipeline, in place of the physics ones."),
-    ] = None,
+    pipeline: PipelineOption = None,
     mode: Annotated[Mode, typer.Option(help="The model of trust.")] = Mode.DEFAULT,
     seed: SeedOption = 0,
     profile: Annotated[
@@ -59,6 +56,7 @@ def run(
     if pipeline is not None and not (data and data.is_dir()):
         raise typer.BadParameter("--pipeline needs a folder of its items", param_hint="DATA")
     check_data(data)
+    from nutsbolts.cli.pipelines import blaming
     from nutsbolts.flows.server import server_starting
     from nutsbolts.tasks.workspace import Workspace
 
@@ -67,17 +65,22 @@ def run(
     chosen.check()
     space.create(data)
     with server_starting(space):
-        from nutsbolts.cli.ending import print_ending, print_physics_ending
+        from nutsbolts.cli.ending import print_ending
         from nutsbolts.flows.learn import learn_flow
-        from nutsbolts.flows.physics import physics_flow
+
+        if pipeline is None:
+            from nutsbolts.cli.physics_ending import print_physics_ending
+            from nutsbolts.flows.physics import physics_flow
 
         folder = data or _generated(space.generated / f"seed-{seed}", seed)
     given = chosen, folder, workspace, mode.value, seed
-    if pipeline:
-        print_ending(learn_flow(*given, {"source": pipeline}), workspace)
-    else:
+    if pipeline is None:
         outcome = physics_flow(*given, {"profile": profile.value}, own_problems)
         print_physics_ending(outcome, workspace, generated=data is None)
+    else:
+        with blaming(pipeline):
+            learned = learn_flow(*given, {"source": pipeline})
+        print_ending(learned, workspace)
 
 
 def check_data(data: Path | None) -> None:

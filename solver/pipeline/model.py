@@ -87,9 +87,13 @@ class Model:
 
 
 def predict_polls(pipeline: Blueprint, fitted: Fitted, polls: Mapping[str, Polls]) -> dict[str, Prediction]:
+    return predict_graph(pipeline, fitted, polls, ground_polls(pipeline, fitted, polls))
+
+
+def ground_polls(pipeline: Blueprint, fitted: Fitted, polls: Mapping[str, Polls]) -> Graph:
     evidence = gather(pipeline, polls, {})
     cast_votes(pipeline, fitted.learners, evidence)
-    return predict_graph(pipeline, fitted, polls, mode_named(fitted.mode).ground(pipeline, evidence))
+    return mode_named(fitted.mode).ground(pipeline, evidence)
 
 
 def predict_graph(

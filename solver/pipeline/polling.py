@@ -5,7 +5,9 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from statistics import fmean
+from traceback import walk_tb
 from typing import Any, Generic, TypeVar
 
 from nutsbolts.solver.pipeline.approximator import STATE, Approximator, Role, package_of
@@ -88,6 +90,8 @@ def check_proposed(pipeline: Blueprint, polls: Collection[Polls]) -> None:
         proposers = [voter.name for voter in stage.with_role(Role.PROPOSER)]
         if all(polled[name].failures.keys() >= set(proposers) for polled in polls):
             error = next(iter(polls))[name].failures[proposers[0]]
+            if pipeline._load is None and "Path" in error:
+                error += "; an item is a path unless the pipeline reads it, as Pipeline(Path.read_text) does"
             raise ValueError(f"every proposer of {name!r} failed on every item; {proposers[0]}: {error}")
 
 
@@ -175,7 +179,7 @@ class _Poller:
         try:
             return self._timed(work, voter)
         except Exception as error:
-            cause = self.poll.failures[voter.name] = f"{type(error).__name__}: {error}"
+            cause = self.poll.failures[voter.name] = f"{type(error).__name__}: {error}{_place(error, voter)}"
             warnings.warn(f"{self.stage.name}/{voter.name} cast no votes: {cause}", ApproximatorWarning, 1)
             return None
 
@@ -228,6 +232,15 @@ class _Poller:
             value: check(reply) for value, reply in zip(asked, replies, strict=True) if reply is not None
         }
         return [given.get(value) for value in self.poll.values]
+
+
+def _place(error: Exception, voter: Approximator) -> str:
+    """The last line that ran in the package of a user's approximator."""
+    package, place = package_of(voter.function), ""
+    for frame, line in walk_tb(error.__traceback__) if package != _OWN_PACKAGE else ():
+        if frame.f_globals.get("__name__", "").partition(".")[0] == package:
+            place = f" ({Path(frame.f_code.co_filename).name}, line {line})"
+    return place
 
 
 def _merged(

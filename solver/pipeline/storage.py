@@ -53,7 +53,15 @@ def write_model(folder: Path, pipeline: Blueprint, fitted: Fitted) -> None:
 
 def model_version(pipeline: Blueprint, fitted: Fitted) -> str:
     """The start of the SHA-256 of `model.json`, which holds that of the other file."""
-    return hashlib.sha256(_contents(pipeline, fitted)[MODEL_FILE]).hexdigest()[:_VERSION_DIGITS]
+    return _version(_contents(pipeline, fitted)[MODEL_FILE])
+
+
+def stored_version(folder: Path) -> str:
+    return _version((folder / MODEL_FILE).read_bytes())
+
+
+def _version(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:_VERSION_DIGITS]
 
 
 def _contents(pipeline: Blueprint, fitted: Fitted) -> dict[str, bytes]:

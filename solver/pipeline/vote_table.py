@@ -1,9 +1,8 @@
 """Votes that come ready-made, as a table."""
 
-import csv
-import io
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from functools import cache
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import Any
@@ -12,6 +11,7 @@ import numpy as np
 import pandas as pd
 from pydantic import TypeAdapter
 
+from nutsbolts.solver.pipeline.sheet import heading, read_sheet
 from nutsbolts.solver.pipeline.state import State
 
 Votes = Mapping[Hashable, float]
@@ -19,7 +19,6 @@ VoteTable = Mapping[str, Votes]
 """One approximator's votes, by item and then by value."""
 
 _REQUIRED = ("item", "value")
-_DELIMITERS = ",;\t"
 
 
 def read_votes(
@@ -28,13 +27,13 @@ def read_votes(
     """By approximator. `name` is that of the only one, in a table that has no column for them."""
     origin = "the table of votes" if isinstance(source, pd.DataFrame) else str(source)
     table = source if isinstance(source, pd.DataFrame) else _read_file(Path(source))
-    table = table.rename(columns=_heading)
-    table = table.loc[:, table.columns != ""]
+    table = table.rename(columns=heading)
+    if table.empty:
+        raise ValueError(f"{origin} has no rows")
     if missing := [column for column in _REQUIRED if column not in table]:
         raise ValueError(f"{origin} needs a column {missing[0]!r}; it has {list(table)}")
     if ("approximator" in table) == (name is not None):
         raise ValueError(f"{origin} needs either a column 'approximator' or `name=`, and not both")
-    adapter = None if value_type is Any else TypeAdapter(value_type)
     found: dict[str, dict[str, dict[Hashable, float]]] = {name: {}} if name else {}
     for number, row in zip(table.index, table.to_dict("records"), strict=True):
         try:
@@ -47,10 +46,25 @@ def read_votes(
             if not _is_blank(vote := row.get("vote", 1.0)):
                 votes = by_item.setdefault(str(item).strip().replace("\\", "/"), {})
                 if not _is_blank(row["value"]):
-                    _enter(votes, _value(row["value"], adapter), vote)
+                    _enter(votes, cell_value(row["value"], value_type), vote)
         except (ValueError, TypeError) as error:
             raise ValueError(f"{origin}, row {number}: {error}") from error
     return {voter: dict(by_item) for voter, by_item in found.items()}
+
+
+def cell_value(cell: Any, value_type: Any) -> Any:
+    """A table's cell as a value of a stage. One with parts is a list, or JSON text."""
+    if isinstance(cell, list | np.ndarray):
+        cell = tuple(cell_value(part, Any) for part in (cell if isinstance(cell, list) else cell.tolist()))
+    if value_type is Any:
+        return cell
+    try:
+        return _adapter(value_type).validate_python(cell)
+    except ValueError:
+        try:
+            return _adapter(value_type).validate_json(cell)
+        except ValueError:
+            raise ValueError(f"{cell!r} is not of the stage's `value_type`") from None
 
 
 def item_names(key: object, source: object) -> list[str]:
@@ -99,48 +113,19 @@ def _endings(path: PurePath) -> Iterator[str]:
 
 
 def _read_file(path: Path) -> pd.DataFrame:
-    """A CSV file's rows are numbered as a spreadsheet does, and any above the header are passed over."""
-    try:
-        if path.suffix.lower() == ".parquet":
-            return pd.read_parquet(path)
-        text = path.read_text(encoding="utf-8-sig")
-        readings = [
-            list(csv.reader(io.StringIO(text), delimiter=d, skipinitialspace=True)) for d in _DELIMITERS
-        ]
-    except (ValueError, csv.Error) as error:
-        raise ValueError(f"{path} can't be read: save it as Parquet or CSV UTF-8 ({error})") from error
-    for rows in readings:
-        for top, header in enumerate(rows, start=1):
-            if set(_REQUIRED) <= set(map(_heading, header)):
-                cells = {}
-                for number, row in enumerate(rows[top:], start=top + 1):
-                    if any(map(str.strip, row[len(header) :])):
-                        raise ValueError(f"{path}, row {number}: it has more cells than the header")
-                    cells[number] = [cell.strip() for cell in row + [""] * len(header)][: len(header)]
-                return pd.DataFrame(list(cells.values()), list(cells), header)
-    return pd.DataFrame(columns=next(iter(readings[0]), []))
-
-
-def _heading(cell: object) -> str:
-    return str(cell).strip().lower()
+    if path.suffix.lower() == ".parquet":
+        return pd.read_parquet(path)
+    rows = read_sheet(path, _REQUIRED)
+    return pd.DataFrame(list(rows.values()), list(rows))
 
 
 def _is_blank(cell: Any) -> bool:
     return not cell.strip() if isinstance(cell, str) else pd.api.types.is_scalar(cell) and pd.isna(cell)
 
 
-def _value(cell: Any, adapter: TypeAdapter[Any] | None) -> Any:
-    if isinstance(cell, list | np.ndarray):
-        cell = tuple(_value(part, None) for part in (cell if isinstance(cell, list) else cell.tolist()))
-    if adapter is None:
-        return cell
-    try:
-        return adapter.validate_python(cell)
-    except ValueError:
-        try:
-            return adapter.validate_json(cell)
-        except ValueError:
-            raise ValueError(f"{cell!r} is not of the stage's `value_type`") from None
+@cache
+def _adapter(value_type: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(value_type)
 
 
 def _enter(votes: dict[Hashable, float], value: Hashable, cell: Any) -> None:

@@ -15,10 +15,14 @@ def project(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     for name in ("MLFLOW_TRACKING_URI", "NUTSBOLTS_TRACEBACK"):
         monkeypatch.delenv(name, raising=False)
+    sys.modules.pop("assorted", None)
     for name in ("data", "used"):
         (tmp_path / name).mkdir()
     (tmp_path / "used" / "mlflow.db").touch()
     (tmp_path / "crashing.py").write_text("\n{}['key']\n")
+    (tmp_path / "exiting.py").write_text("raise SystemExit(0)")
+    for name in ("json.py", "labels.csv"):
+        (tmp_path / name).touch()
     (tmp_path / "assorted.py").write_text(
         "from nutsbolts import Pipeline\n"
         "number, sound = 3, Pipeline()\n"
@@ -29,7 +33,7 @@ def project(tmp_path, monkeypatch):
 def test_help_imports_nothing_heavy():
     script = "import sys; from nutsbolts.cli.main import main; main(['--help']); print(*sys.modules)"
     words = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert {"run", "parse", "train", "ui"} <= words
+    assert {"run", "predict", "parse", "train", "ui"} <= words
     assert not {"numpy", "pandas", "prefect", "mlflow", "torch", "cv2"} & words
 
 
@@ -55,6 +59,17 @@ def test_version(capsys):
         ("run data --pipeline assorted.py:number", 1, "not a Pipeline"),
         ("run data --pipeline assorted:Pipeline", 1, "no stages"),
         ("run data --pipeline assorted:sound --workspace data", 1, "both the data and the workspace"),
+        ("run data --pipeline assorted:pipeline", 1, "try assorted:sound"),
+        ("run data --pipeline data/absent:pipeline", 1, "there is no file data/absent.py"),
+        ("run data --pipeline exiting:pipeline", 1, "SystemExit: 0 (exiting.py, line 1)"),
+        ("run data --pipeline json.py:pipeline", 1, "the name of another module"),
+        ("predict", 2, "Missing argument"),
+        ("predict data --out table.xlsx", 2, ".parquet or .csv"),
+        ("predict data --model absent", 2, "does not exist"),
+        ("predict data --pipeline assorted:sound", 1, "no model in workspace/model"),
+        ("predict data --pipeline assorted:sound --model used", 1, "used is not a model"),
+        ("predict . --out labels.csv", 1, "is an input"),
+        ("predict data --out json.py/table.csv", 1, "can't be written"),
         ("train --effort 0", 2, "above 0"),
         ("train --network oracle", 2, "'detector'"),
         ("ui", 1, "holds no runs"),

@@ -147,7 +147,16 @@ def test_unreadable_files_and_copies_are_named_with_the_cause(first, logged):
 def test_predictions_agree_with_the_model_and_with_the_scores(first):
     data, workspace, _, outcome = first
     rows = pd.read_parquet(workspace / "predictions.parquet")
-    assert list(rows) == ["item", "split", "stage", "value", "confidence", "model_version"]
+    assert list(rows) == [
+        "item",
+        "split",
+        "stage",
+        "value",
+        "confidence",
+        "status",
+        "reason",
+        "model_version",
+    ]
     right = predicted = 0
     for name in ("00", "01", "02"):
         own = rows.query(f"item == 'dev/{name}.txt' and split == 'dev' and stage == 'amount'")

@@ -88,13 +88,13 @@ def test_parquet_keeps_tuples(tmp_path):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("item,total\na,1", "needs a column 'value'"),
+        ("item,total\na,1", "columns item and value"),
         ("item,value,approximator\na,1,x", "not both"),
         ("item,value,vote\na,1,1\n\nb,1,7", "row 4: a vote is a number from 0 to 1"),
         ("item,value,vote\na,1,1\na,1,0", "row 3: an earlier row"),
         ("item,value\n,1", "row 2: it names no item"),
         ("item,value\na,12,90", "row 2: it has more cells"),
-        ("", "needs a column 'item'"),
+        ("item,value", "has no rows"),
     ],
 )
 def test_a_bad_table_is_refused_by_row(tmp_path, text, cause):

@@ -1,0 +1,97 @@
+"""`nutsbolts predict`: the prediction flow."""
+
+from collections.abc import Collection
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from nutsbolts.cli.options import DEFAULT_WORKSPACE, PipelineOption, WorkspaceOption
+from nutsbolts.cli.outputs import check_outputs, replacing
+from nutsbolts.datasets.folder import LABEL_TABLE, files_below, wanted_suffixes
+from nutsbolts.datasets.manifest import MANIFEST_NAME
+
+if TYPE_CHECKING:
+    from nutsbolts.solver.pipeline.pipeline import Pipeline
+
+_TABLE_SUFFIXES = (".parquet", ".csv")
+
+
+def predict(
+    data: Annotated[
+        Path,
+        typer.Argument(
+            exists=True,
+            metavar="DATA",
+            help="A folder of images, problem files and OpenStax books, or one file. "
+            "With --pipeline, a folder of its items, or one item.",
+        ),
+    ],
+    pipeline: PipelineOption = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            exists=True,
+            file_okay=False,
+            help="A model that `run` wrote.",
+            show_default="the workspace's with --pipeline, else bundled",
+        ),
+    ] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", dir_okay=False, help="Also write the table here: .parquet or .csv."),
+    ] = None,
+) -> None:
+    """Predict every item of DATA with a fitted model, and write a table of the accepted values."""
+    if out and out.suffix.lower() not in _TABLE_SUFFIXES:
+        raise typer.BadParameter(f"{out} must end in {' or '.join(_TABLE_SUFFIXES)}", param_hint="--out")
+    from nutsbolts.cli.pipelines import blaming, find_pipeline
+    from nutsbolts.flows.server import server_starting
+    from nutsbolts.tasks.workspace import Workspace
+
+    space, own = Workspace(workspace), None if pipeline is None else find_pipeline(pipeline)
+    if own:
+        _check_model(own, model, workspace / space.model.name)
+    check_outputs(out, inputs=_inputs(data, own.suffixes if own else ()) if out else ())
+    with replacing(out) if out else nullcontext() as file:
+        space.create(data)
+        with server_starting(space):
+            from nutsbolts.cli.ending import print_predicted
+            from nutsbolts.flows.predict import predict_flow
+            from nutsbolts.tasks.predictions import write_table
+
+        if own and pipeline:
+            with blaming(pipeline):
+                found = predict_flow(own, data, workspace, model, {"source": pipeline})
+        else:
+            from nutsbolts.flows.predict_physics import predict_physics_flow
+
+            found = predict_physics_flow(data, workspace, model)
+        if out and file:
+            write_table(found.table, file, out.suffix)
+    used = model or (workspace / space.model.name if own else "bundled")
+    print_predicted(found, str(used), out, workspace)
+
+
+def _check_model(pipeline: "Pipeline", model: Path | None, default: Path) -> None:
+    """Before anything slow starts."""
+    pipeline.check()
+    if model is None and not default.is_dir():
+        raise ValueError(f"there is no model in {default}; fit one with `nutsbolts run`, or give --model")
+    pipeline.load_model(model or default)
+
+
+def _inputs(data: Path, suffixes: Collection[str] | None) -> list[Path]:
+    if not data.is_dir():
+        return [data]
+    wanted = None if suffixes is None else wanted_suffixes(suffixes)
+    return [
+        path
+        for path in files_below(data, [])
+        if wanted is None
+        or path.suffix.lower() in wanted
+        or path.name.lower() in (LABEL_TABLE, MANIFEST_NAME)
+    ]
