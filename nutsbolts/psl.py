@@ -27,6 +27,7 @@ from nutsbolts.solver.psl.grounding.data import AtomTable
 from nutsbolts.solver.psl.grounding.limit import MAX_GROUND_RULES, TooLargeError
 from nutsbolts.solver.psl.inference import TOLERANCE, Method
 from nutsbolts.solver.psl.language.parser import RuleError, parse_atom, parse_rules
+from nutsbolts.solver.psl.language.rules import distinct
 from nutsbolts.solver.psl.learning import Learner
 
 __all__ = ["InfeasibleError", "Program", "Result", "RuleError", "TooLargeError"]
@@ -52,8 +53,7 @@ class Program:
         texts = (
             {"rules": rules} if isinstance(rules, str) else {f"rules[{n}]": t for n, t in enumerate(rules)}
         )
-        parsed = (rule for origin, text in texts.items() for rule in parse_rules(text, origin))
-        self._rules = list(dict.fromkeys(parsed))
+        self._rules = distinct(rule for origin, text in texts.items() for rule in parse_rules(text, origin))
         self._settings = engine.Settings(max_ground_rules=max_ground_rules, threads=threads)
 
     @property

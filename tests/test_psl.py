@@ -201,3 +201,20 @@ def test_bad_arguments_list_the_good_ones(friends):
         Program(SMOKING).learn(*friends, {"Smokes": frame(["Bob"])}, method="grid")
     with pytest.raises(ValueError, match="no target has a true value"):
         Program(SMOKING).learn(*friends, {"Smokes": frame(["Zed"])})
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("1: S(A) -> Y(A)", "5: S(A) -> Y(A)"),
+        ("1: S(A) -> Y(A)", "1: !y(A) -> !s(A)"),
+        ("1: Y(A) >= S(A) ^2", "5: y(A) >= S(A) ^2"),
+    ],
+)
+def test_a_rule_that_repeats_another_is_skipped_whatever_its_weight(first, second):
+    with pytest.warns(UserWarning, match="is skipped: it repeats"):
+        assert Program([first, second]).rules["rule"].tolist() == [first]
+
+
+def test_an_exponent_or_a_period_makes_another_rule():
+    assert len(Program(["1: S(A) -> Y(A)", "1: S(A) -> Y(A) ^2", "S(A) -> Y(A) ."]).rules) == 3

@@ -12,7 +12,7 @@ from nutsbolts.solver.psl.evaluation import Evaluator
 from nutsbolts.solver.psl.grounding.atoms import Data
 from nutsbolts.solver.psl.inference import Method
 from nutsbolts.solver.psl.language.parser import RuleError, parse_rules
-from nutsbolts.solver.psl.language.rules import Rule
+from nutsbolts.solver.psl.language.rules import Rule, distinct
 from nutsbolts.solver.psl.learning import Learner
 
 _METHODS: dict[str, Method] = {"ADMMInference": "admm", "DualBCDInference": "descent"}
@@ -91,10 +91,13 @@ class ModelFile:
         pairs = (pair for each in self.predicates for pair in each.evaluators)
         return [evaluator for evaluator, primary in pairs if primary] or self.evaluators
 
+    def learning_rules(self) -> list[Rule]:
+        return distinct([*self.rules, *self.learning.rules])
+
     def inference_rules(self, learned: Sequence[Rule] | None) -> list[Rule]:
         """The `learned` rules, or else the stated ones, and those for inference alone."""
         inherited = self.rules if learned is None else () if self._clears else learned
-        rules = [*inherited, *self.inference.rules]
+        rules = distinct([*inherited, *self.inference.rules])
         if not rules:
             raise ValueError(f"{self.inputs[0]} has no rules for inference")
         if not self._relaxation:

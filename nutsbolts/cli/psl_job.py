@@ -39,7 +39,7 @@ class Job:
             )
 
     def print_estimates(self) -> None:
-        stated = [*self._model.rules, *self._learning.rules]
+        stated = self._model.learning_rules()
         splits = [(self._learning, stated)] if self._learns else []
         if self._model.infers:
             splits.append((self._inference, self._model.inference_rules(stated if self._learns else None)))
@@ -80,7 +80,7 @@ class Job:
     def _learn(self) -> list[Rule]:
         split, truth = self._learning, self._learning.truth()
         guides = [each for each in self._model.guides if each.predicate in truth]
-        rules = [*self._model.rules, *split.rules]
+        rules = self._model.learning_rules()
         learned = engine.learn(rules, split.data(), truth, split.settings, self._learner, guides)
         typer.echo("\n  ".join([f"Learned by {self._learner}:", *map(str, learned)]))
         return learned

@@ -102,12 +102,11 @@ def learn(
     method: Learner,
     guides: Sequence[Evaluator] = (),
 ) -> list[Rule]:
-    """The rules, without repeats, with new weights. A target that has no true value is latent.
+    """The rules, with new weights. A target that has no true value is latent.
 
     The sum of the `guides`' metrics says which of two sets of weights is better.
     """
-    rules, known = list(dict.fromkeys(rules)), Atoms(truth)
-    grounding = _grounded(rules, data, settings)
+    known, grounding = Atoms(truth), _grounded(rules, data, settings)
     atoms, true = grounding.atoms, np.full(grounding.atoms.variables, np.nan)
     for name in truth:
         predicate = atoms.named(name)

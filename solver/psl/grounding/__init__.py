@@ -79,7 +79,7 @@ class Plan:
             number = rules.index(rule)
             with _blaming(rule):
                 grounder = self._grounders[number] = _grounder(rule, atoms)
-                self.estimates[number] = round(grounder.estimate * (1 + _is_two_sided(rule)))
+                self.estimates[number] = round(grounder.estimate)
 
     def ground(self, limit: int = MAX_GROUND_RULES) -> Grounding:
         """Rows come rule by rule. Raises TooLargeError if the estimate, or then the count, passes `limit`."""
@@ -90,10 +90,9 @@ class Plan:
         for number, grounder in self._grounders.items():
             rule = self._rules[number]
             with _blaming(rule):
-                for found in grounder.ground(limit):
-                    for rows in (found, -found) if _is_two_sided(rule) else (found,):
-                        sources.append(_Source(table.size, rows.bindings.narrowed()))
-                        table.add(number, _shape(rule), rows)
+                for rows in grounder.ground(limit):
+                    sources.append(_Source(table.size, rows.bindings.narrowed()))
+                    table.add(number, _shape(rule), rows)
                     check_size(table.size, limit, "the number of ground rules so far")
         return Grounding(self._rules, self._atoms, table.finished(self._atoms.variables), sources)
 
@@ -105,17 +104,9 @@ def _grounder(rule: Rule, atoms: Atoms) -> LogicalGrounder | ArithmeticGrounder:
     return ArithmeticGrounder(rule, atoms)
 
 
-def _is_equation(rule: Rule) -> bool:
-    return isinstance(rule, ArithmeticRule) and rule.comparator == "="
-
-
-def _is_two_sided(rule: Rule) -> bool:
-    return _is_equation(rule) and rule.weight is not None
-
-
 def _shape(rule: Rule) -> Shape:
     if rule.weight is None:
-        return Shape.EQUAL if _is_equation(rule) else Shape.AT_MOST
+        return Shape.EQUAL if isinstance(rule, ArithmeticRule) and rule.comparator == "=" else Shape.AT_MOST
     return Shape.SQUARED if rule.squared else Shape.LINEAR
 
 

@@ -40,20 +40,24 @@ class ArithmeticGrounder:
         self._rule, self._atoms = rule, atoms
         self._free = variables(rule.subjects) - {name for atom in rule.operands for name in atom.summed}
         self._free |= {ITEM} if atoms.partitioned else set()
+        self._two_sided = rule.comparator == "=" and rule.weight is not None
         self._joins = self._planned()
 
     @property
     def estimate(self) -> float:
         """Without sums, a sample is ground. With them that may be slow, so bindings are counted."""
         if any(atom.summed for atom in self._rule.operands):
-            return sum(join.size for join in self._joins)
-        return sum(len(self._distances(join.sample, MAX_GROUND_RULES)) * join.scale for join in self._joins)
+            return sum(join.size for join in self._joins) * (1 + self._two_sided)
+        sampled = (self._distances(join.sample, MAX_GROUND_RULES) for join in self._joins)
+        return sum(
+            sum(map(len, sides)) * join.scale for sides, join in zip(sampled, self._joins, strict=True)
+        )
 
     def ground(self, limit: int) -> Iterator[Distances]:
         check_work(sum(join.work for join in self._joins), limit)
         if self._atoms.partitioned or len(self._joins) > 1 or any(a.summed for a in self._rule.operands):
-            return iter([self._distances(union([join.whole() for join in self._joins], self._free), limit)])
-        return (self._distances(chunk, limit) for chunk in self._joins[0].chunks())
+            return iter(self._distances(union([join.whole() for join in self._joins], self._free), limit))
+        return (side for chunk in self._joins[0].chunks() for side in self._distances(chunk, limit))
 
     def _planned(self) -> list[Join]:
         """The joins whose union is the bindings."""
@@ -79,7 +83,8 @@ class ArithmeticGrounder:
         tables = [projected([atom]) for atom in required]
         return [Join([*tables, *choice]) for choice in product(*offers.values())]
 
-    def _distances(self, bindings: Bindings, limit: int) -> Distances:
+    def _distances(self, bindings: Bindings, limit: int) -> list[Distances]:
+        """Those of the rule, and for a weighted equation those of its other side too."""
         rule, atoms = self._rule, self._atoms
         counted = {leaf.variable for leaf in leaves(rule.difference) if isinstance(leaf, Cardinality)}
         members: dict[Atom, tuple[Ints, Ints]] = {}
@@ -99,15 +104,20 @@ class ArithmeticGrounder:
             form = _linear_form(rule.difference, counts, bindings.size)
         if not all(np.isfinite(each).all() for each in form.values()):
             raise ValueError("a coefficient is too large")
-        ceiling = form.get(None, np.zeros(bindings.size))
+        ceiling = floor = form.get(None, np.zeros(bindings.size))
         builder = DistanceBuilder(bindings, ceiling)
         length = np.zeros(bindings.size, np.int64)
         for atom, (groundings, rows) in members.items():
             builder.add(groundings, atoms[atom], rows, form[atom][groundings])
             added = np.bincount(groundings, minlength=bindings.size)
-            length, ceiling = length + added, ceiling + added * np.maximum(form[atom], 0)
+            length += added
+            ceiling, floor = ceiling + added * form[atom].clip(0), floor + added * form[atom].clip(max=0)
         # A bound on a lone atom that all of [0, 1] keeps, such as x <= 1, says nothing.
-        return builder.build(needed=(length > 1) | (ceiling > 0) | (rule.comparator == "="))
+        above, below = (length > 1) | (ceiling > 0), (length > 1) | (floor < 0)
+        if not self._two_sided:
+            return [builder.build(above | (rule.comparator == "="))]
+        upper = builder.build(above)
+        return [upper, -(upper if np.array_equal(above, below) else builder.build(below))]
 
     def _filtered(self, atom: Atom, candidates: list[Bindings], bindings: Bindings, limit: int) -> Bindings:
         """The terms of a sum that pass its filters, each with the GROUNDING that it belongs to."""

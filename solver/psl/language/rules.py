@@ -1,7 +1,8 @@
 """Rules as immutable trees. `str` of any node is its canonical spelling."""
 
+import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, is_dataclass, replace
 from typing import TypeVar, cast
 
@@ -37,10 +38,18 @@ Term = Variable | Constant
 
 @dataclass(frozen=True)
 class Atom:
-    """`Predicate(X, 'text')`."""
+    """`Predicate(X, 'text')`. The case of the predicate makes no difference."""
 
     predicate: str
     terms: tuple[Term, ...]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Atom):
+            return NotImplemented
+        return (self.predicate.lower(), self.terms) == (other.predicate.lower(), other.terms)
+
+    def __hash__(self) -> int:
+        return hash((self.predicate.lower(), self.terms))
 
     @property
     def summed(self) -> tuple[str, ...]:
@@ -172,8 +181,8 @@ class LogicalRule(Rule):
 
     @property
     def violation(self) -> Conjunction:
-        """The literals that all hold when the rule is broken."""
-        return (*self.body, *(~literal for literal in self.head))
+        """The literals that all hold when the rule is broken. One that is written twice counts once."""
+        return tuple(dict.fromkeys((*self.body, *(~literal for literal in self.head))))
 
     @property
     def text(self) -> str:
@@ -213,6 +222,17 @@ class ArithmeticRule(Rule):
     def subjects(self) -> list[Atom | Comparison]:
         options = [option for each in self.filters for option in each.alternatives]
         return [*self.operands, *(literal.subject for option in options for literal in option)]
+
+
+def distinct(rules: Iterable[Rule]) -> list[Rule]:
+    """The first of each set of rules that differ only in weight, or in how their literals are arranged."""
+    first: dict[Hashable, Rule] = {}
+    for rule in rules:
+        claim = frozenset(rule.violation) if isinstance(rule, LogicalRule) else replace(rule, weight=None)
+        earlier = first.setdefault((claim, rule.weight is None, rule.squared), rule)
+        if earlier != rule:
+            warnings.warn(f"the rule `{rule}` is skipped: it repeats `{earlier}`", stacklevel=3)
+    return list(first.values())
 
 
 def leaves(expression: Expression) -> Iterator[Atom | Number | Cardinality]:

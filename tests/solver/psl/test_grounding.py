@@ -32,6 +32,17 @@ def test_shapes_and_rule_numbers():
     assert factors.scale.tolist() == [1] * 5
 
 
+def test_a_weighted_equation_loses_a_side_that_its_lone_atom_cannot_break():
+    found = rows("1: A(X) = 1\n1: A(X) = 0", A=table(("a", None)))
+    assert found == [({0: -1}, 1), ({0: 1}, 0)]
+
+
+def test_a_literal_that_is_written_twice_counts_once_unlike_two_that_meet():
+    atoms = {"A": table(("a", None)), "B": table(("a", None))}
+    assert rows("1: A(X) & B(X) -> !a(X)", **atoms) == [({0: 1, 1: 1}, -1)]
+    assert rows("1: A(X) & B(X) -> !A(Y)", **atoms) == [({0: 2, 1: 1}, -2)]
+
+
 def test_a_sum_over_nothing_is_zero_within_an_item():
     rope = table((0, "r", None), (1, "r", None), (2, "r", None))
     literal, attaches = table((0, "l", None), (1, "l", None)), table((0, "l", "r", 1.0))
