@@ -176,6 +176,8 @@ def test_areas_equal_scikit_learns_with_ties():
     [
         (frame(("Ann", 1.5)), r"row 1 of observed\['Smokes'\].*outside \[0, 1\]"),
         (frame(("Ann", 1), ("Di", "yes")), "row 2 of .*'yes', not a number"),
+        (frame(("Ann", 1), ("Di", np.nan)), "row 2 of .*the value is nan, not a number"),
+        (frame((["Ann"], 1)), "observed.*must hold constants"),
         (frame(("Ann", 1), (None, 1)), "row 2 of .*is empty"),
         (frame(("Ann", "x", 1)), "must have 1 columns of arguments"),
         (
@@ -218,3 +220,40 @@ def test_a_rule_that_repeats_another_is_skipped_whatever_its_weight(first, secon
 
 def test_an_exponent_or_a_period_makes_another_rule():
     assert len(Program(["1: S(A) -> Y(A)", "1: S(A) -> Y(A) ^2", "S(A) -> Y(A) ."]).rules) == 3
+
+
+def test_a_long_chain_of_hard_rules_is_solved():
+    from sklearn.isotonic import isotonic_regression
+
+    seen = np.random.default_rng(0).random(1000)
+    observed = {"Seen": valued(seen), "Next": pd.DataFrame({"a": range(999), "b": range(1, 1000)})}
+    program = Program(["Next(A, B) & Y(A) -> Y(B) .", "1: Y(A) = Seen(A) ^2"])
+    result = program.infer(observed, {"Y": observed["Seen"]})
+    assert result.converged
+    assert result["Y"]["value"].to_numpy() == pytest.approx(isotonic_regression(seen), abs=1e-4)
+
+
+def test_a_long_chain_of_linear_hinges_is_solved():
+    observed = {
+        "Y": frame((0, 1.0), (1000, 0.2)),
+        "Next": frame(*zip(range(1000), range(1, 1001), strict=True)),
+    }
+    program = Program(["1: Next(A, B) & Y(A) -> Y(B)", "0.0001: !Y(A)"])
+    result = program.infer(observed, {"Y": pd.DataFrame({"id": range(1, 1000)})})
+    assert result.converged and result.objective == pytest.approx(0.8 + 999 * 0.2e-4, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("ids", "same"),
+    [
+        (pd.Series([0.1, 2], dtype="float32"), ["0.1", "2"]),
+        (pd.Series([np.float32(1), np.int8(2)], dtype=object), [1, 2]),
+        (pd.Series([1, 2], dtype="Int64"), [1.0, 2.0]),
+        (pd.Categorical(["a", "b"], ["z", "b", "a"]), [b"a", b"b"]),
+    ],
+)
+def test_a_constant_is_the_same_in_any_dtype(ids, same):
+    result = Program("S(A) -> Y(A) .").infer(
+        {"S": pd.DataFrame({"id": ids})}, {"Y": pd.DataFrame({"id": same})}
+    )
+    assert result["Y"]["value"].tolist() == pytest.approx([1, 1], abs=1e-4)

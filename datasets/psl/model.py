@@ -68,8 +68,10 @@ class ModelFile:
             self._split(root, "infer", inferring),
         )
 
-        self.learns = options.get("runtime.learn", flag, False)
-        self.infers = options.get("runtime.inference", flag, True)
+        self.learns = learning.get("runtime.learn", flag, None)
+        self.has_learn_split = bool(root["learn"].value) or any(p.has_own("learn") for p in self.predicates)
+        targets = {s for s in ("learn", "infer") if any(p.has("targets", s) for p in self.predicates)}
+        self.infers = inferring.get("runtime.inference", flag, targets != {"learn"})
         self.learner: Learner = learning.choice("runtime.learn.method", _LEARNERS, "map-loss")
         self.learned_path = learning.get("runtime.learn.output.model.path", Path, None)
         self.out = inferring.get("runtime.inference.output.results.dir", Path, None)

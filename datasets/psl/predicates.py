@@ -62,6 +62,9 @@ class Declaration:
     def has(self, partition: str, split: str) -> bool:
         return bool(self._sources(partition, "all") or self._sources(partition, split))
 
+    def has_own(self, split: str) -> bool:
+        return any(self._sources(partition, split) for partition in PARTITIONS)
+
     def tables(self, partition: str, split: str) -> list[AtomTable]:
         """A table for each file, and one, which may be empty, for the rows that the model file holds."""
         sources, targets = (

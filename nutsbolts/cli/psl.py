@@ -28,7 +28,12 @@ def psl(
     ],
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", file_okay=False, help="The folder for <PREDICATE>.txt and report.json."),
+        typer.Option(
+            metavar="DIR",
+            file_okay=False,
+            help="The folder for <PREDICATE>.txt and report.json.",
+            show_default="print the values",
+        ),
     ] = None,
     learn: Annotated[
         bool | None, typer.Option(help="Learn the weights first.", show_default="as the model says")

@@ -29,13 +29,18 @@ class Job:
             replace(split, settings=replace(split.settings, **settings))
             for split in (model.learning, model.inference)
         )
-        self._learns = bool(learner) or (model.learns if learn is None else learn)
+        asked = bool(learner) or (model.learns if learn is None else learn)
+        self._learns = bool(asked)
         self._learner = cast(Learner, learner or model.learner)
         for name in model.unsupported:
             warnings.warn(f"not supported, and so without effect: {name}", stacklevel=1)
         if not (self._learns or model.infers):
-            raise ValueError(
-                f"there is nothing to do: {path} turns runtime.inference off, and nothing is learned"
+            raise ValueError(f"there is nothing to do: {path} has no inference, and --learn is not given")
+        if asked is None and model.has_learn_split:
+            warnings.warn(
+                "the stated weights are used, though Java PSL would learn from this model's learn split: "
+                "give --learn or --no-learn",
+                stacklevel=1,
             )
 
     def print_estimates(self) -> None:
@@ -52,15 +57,15 @@ class Job:
 
     def run(self, out: Path | None, explained: Sequence[str]) -> None:
         model, atoms, folder = self._model, [parse_atom(text) for text in explained], out or self._model.out
-        if folder is None and not atoms:
-            raise typer.BadParameter("give --out DIR, for the results")
-        outputs = Outputs(folder, model, learns=self._learns) if folder else None
+        if atoms and not model.infers:
+            raise ValueError(f"there is nothing to explain: {model.inputs[0]} has no inference")
+        outputs = Outputs(folder, model, learns=self._learns)
         # Read first: a fault in these should not wait for learning.
         data, truth = (
             (self._inference.data(), Atoms(self._inference.truth())) if model.infers else ({}, Atoms({}))
         )
         learned = self._learn() if self._learns else None
-        if outputs and learned:
+        if learned:
             outputs.write_rules(learned)
         if not model.infers:
             return
@@ -68,11 +73,13 @@ class Job:
             raise ValueError(f"{model.inputs[0]} lists no targets to infer")
         inference = engine.infer(model.inference_rules(learned), data, self._inference.settings)
         scores = self._evaluate(inference, truth)
-        if outputs:
+        if folder:
             outputs.write_values(inference)
             outputs.write_report(
                 inference, scores, self._inference.settings, self._learner if learned else None
             )
+        elif not atoms:
+            outputs.print_values(inference)
         _print_summary(inference, scores)
         for atom in atoms:
             _print_pulls(inference, atom)

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +11,7 @@ from nutsbolts.cli.outputs import check_outputs, replacing
 from nutsbolts.datasets.psl.model import ModelFile
 from nutsbolts.solver.psl.engine import Inference, Settings
 from nutsbolts.solver.psl.evaluation import Evaluator, Metrics
-from nutsbolts.solver.psl.language.rules import Rule
+from nutsbolts.solver.psl.language.rules import Atom, Constant, Rule
 
 REPORT_VERSION = 1
 _DECIMALS = 9
@@ -22,28 +22,30 @@ Scores = Sequence[tuple[Evaluator, Metrics]]
 class Outputs:
     """Checked at the start, so that no work is done for files that can't be written."""
 
-    def __init__(self, folder: Path, model: ModelFile, *, learns: bool) -> None:
-        self._unsupported, self._report = model.unsupported, folder / "report.json"
-        self._rules = model.learned_path or folder / "learned.psl"
+    def __init__(self, folder: Path | None, model: ModelFile, *, learns: bool) -> None:
+        self._unsupported, self._report = model.unsupported, folder and folder / "report.json"
+        self._rules = model.learned_path or (folder and folder / "learned.psl")
         inferred = [each.name for each in model.predicates if each.has("targets", "infer")]
-        self._values = {name: folder / f"{name.upper()}.txt" for name in inferred}
+        self._values = {name: folder and folder / f"{name.upper()}.txt" for name in inferred}
         check_outputs(
             self._report, self._rules if learns else None, *self._values.values(), inputs=model.inputs
         )
-        folder.mkdir(parents=True, exist_ok=True)
+        if folder:
+            folder.mkdir(parents=True, exist_ok=True)
 
     def write_rules(self, rules: Sequence[Rule]) -> None:
         _write(self._rules, map(str, rules))
 
     def write_values(self, inference: Inference) -> None:
         """As Java PSL does: for each target, its arguments and its value, with tabs between."""
-        atoms = inference.grounding.atoms
-        constants = np.array(atoms.constants, object)
         for name, path in self._values.items():
-            predicate = atoms.named(name)
-            columns = [constants[column[predicate.targets]] for column in predicate.arguments]
-            values = map(str, (inference.values(name).round(_DECIMALS) + 0.0).tolist())
-            _write(path, map("\t".join, zip(*columns, values, strict=True)))
+            _write(path, map("\t".join, _rows(inference, name)))
+
+    def print_values(self, inference: Inference) -> None:
+        """As Java PSL does when it is given no folder."""
+        for name in self._values:
+            for *arguments, value in _rows(inference, name):
+                print(f"{Atom(name.upper(), tuple(map(Constant, arguments)))} = {value}")
 
     def write_report(
         self, inference: Inference, scores: Scores, settings: Settings, learner: str | None
@@ -79,6 +81,14 @@ class Outputs:
         _write(self._report, [json.dumps(report, indent=2)])
 
 
-def _write(path: Path, lines: Iterable[str]) -> None:
-    with replacing(path) as file:
-        file.writelines(f"{line}\n".encode() for line in lines)
+def _rows(inference: Inference, name: str) -> Iterator[tuple[str, ...]]:
+    atoms = inference.grounding.atoms
+    predicate, constants = atoms.named(name), np.array(atoms.constants, object)
+    columns = [constants[column[predicate.targets]] for column in predicate.arguments]
+    return zip(*columns, map(str, (inference.values(name).round(_DECIMALS) + 0.0).tolist()), strict=True)
+
+
+def _write(path: Path | None, lines: Iterable[str]) -> None:
+    if path:
+        with replacing(path) as file:
+            file.writelines(f"{line}\n".encode() for line in lines)

@@ -17,7 +17,10 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def compiled(function: F) -> F:
-    return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+    try:
+        return cast(F, njit(cache=True, nogil=True, error_model="numpy")(function))
+    except RuntimeError:  # No folder can be written, as in a read-only container.
+        return cast(F, njit(nogil=True, error_model="numpy")(function))
 
 
 @intrinsic  # type: ignore[untyped-decorator]

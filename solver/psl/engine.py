@@ -3,12 +3,13 @@
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from nutsbolts.solver.psl.compiled import Floats, Ints
 from nutsbolts.solver.psl.evaluation import Evaluator, true_values
-from nutsbolts.solver.psl.factors import Shape
+from nutsbolts.solver.psl.factors import Factors, Shape
 from nutsbolts.solver.psl.grounding import Grounding, Plan
 from nutsbolts.solver.psl.grounding.atoms import Atoms, Data
 from nutsbolts.solver.psl.grounding.index import MISSING
@@ -21,6 +22,7 @@ from nutsbolts.solver.psl.learning.lesson import Lesson
 
 _MOST_EXAMPLES = 6
 _WEIGHT_DIGITS = 6
+_PATIENCE = 5000  # Sweeps. Most programs need under 300.
 
 
 class InfeasibleError(ValueError):
@@ -77,14 +79,8 @@ def infer(rules: Sequence[Rule], data: Data, settings: Settings, warm: Inference
     grounding, weights = _grounded(rules, data, settings), _weights(rules)
     if settings.normalize and weights.any():
         weights /= weights.max()
-    solution = solve_map(
-        grounding.factors,
-        weights,
-        method=settings.method,
-        warm=_carried_over(warm, grounding, weights) if warm else None,
-        tolerance=settings.tolerance,
-        threads=settings.threads,
-    )
+    start = _carried_over(warm, grounding, weights) if warm else None
+    solution = _solved(grounding.factors, weights, settings, start)
     if not solution.converged:
         warnings.warn(
             f"{settings.method} did not converge: the duality gap is {solution.gap:.3g}, "
@@ -140,6 +136,21 @@ def _grounded(rules: Sequence[Rule], data: Data, settings: Settings) -> Groundin
         error.rules = names
         raise error
     return grounding
+
+
+def _solved(factors: Factors, weights: Floats, settings: Settings, warm: State | None) -> Solution:
+    """Descent crawls along long chains, which an interior-point solver finds easy. So it may hand over."""
+    solve = partial(solve_map, factors, weights, tolerance=settings.tolerance, threads=settings.threads)
+    if settings.method != "descent":
+        return solve(method=settings.method, warm=warm)
+    begun = solve(warm=warm, max_sweeps=_PATIENCE)
+    if begun.converged:
+        return begun
+    from nutsbolts.solver.psl.inference.exact import is_tractable
+
+    if is_tractable(factors) and (exact := solve(method="cvxpy")).converged:
+        return exact
+    return solve(warm=begun)
 
 
 def _carried_over(earlier: Inference, grounding: Grounding, weights: Floats) -> State:

@@ -1,5 +1,6 @@
 """DataFrames as tables of atoms."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -34,14 +35,24 @@ def from_frame(origin: str, frame: pd.DataFrame, arity: int | None, *, targets: 
         given = frame.iloc[:, -1]
         value = pd.to_numeric(given, errors="coerce").to_numpy(np.float64, na_value=np.nan)
         for row in np.flatnonzero(np.isnan(value)):
-            raise ValueError(f"row {row + 1} of {origin}: the value is {given.iloc[row]!r}, not a number")
+            raise ValueError(f"row {row + 1} of {origin}: the value is {given.tolist()[row]!r}, not a number")
     return AtomTable(origin, columns, value, np.full(len(frame), targets), opens=targets)
 
 
 def _column(origin: str, series: "pd.Series[Any]") -> Column:
-    index, distinct = pd.factorize(series)
+    try:
+        index, distinct = pd.factorize(series)
+    except TypeError as error:
+        raise ValueError(f"{origin}: the argument {series.name!r} must hold constants: {error}") from error
     for row in np.flatnonzero(index < 0):
         raise ValueError(f"row {row + 1} of {origin}: the argument {series.name!r} is empty")
-    # pandas turns integers into floats at the least cause, so 7.0 must be the constant 7.
-    constants = [int(x) if isinstance(x, float) and x.is_integer() else x for x in distinct.tolist()]
-    return Column(list(map(str, constants)), index, all(isinstance(x, int | float) for x in constants))
+    # Made a Python float, a float32 would gain digits.
+    constants = list(distinct.to_numpy()) if distinct.dtype.kind == "f" else distinct.tolist()
+    return Column(list(map(_spelling, constants)), index, all(isinstance(x, Real) for x in constants))
+
+
+def _spelling(constant: object) -> str:
+    """pandas turns integers into floats at the least cause, so 7.0 must be the constant 7."""
+    if isinstance(constant, float | np.floating) and constant.is_integer():
+        return str(int(constant))
+    return constant.decode() if isinstance(constant, bytes) else str(constant)

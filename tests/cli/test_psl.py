@@ -133,6 +133,35 @@ def test_a_sum_survives_learning_on_other_constants(learner):
     assert Path("out/learned.psl").read_text().splitlines() == [each["rule"] for each in report()["rules"]]
 
 
+@pytest.mark.parametrize(
+    ("changes", "flags", "learns", "warns"),
+    [
+        ({}, [], False, True),
+        ({}, ["--no-learn"], False, False),
+        ({"options": {"runtime.learn": False}}, [], False, False),
+        ({"learn": {"options": {"runtime.learn": True}}}, [], True, False),
+    ],
+)
+def test_a_learn_split_is_never_passed_over_in_silence(capsys, changes, flags, learns, warns):
+    assert run(two_splits() | changes, *flags) == 0
+    assert (bool(report()["learner"]), "give --learn" in capsys.readouterr().err) == (learns, warns)
+
+
+def test_a_model_may_only_learn_and_then_needs_no_folder():
+    options = {"runtime.learn": True, "runtime.learn.output.model.path": "learned.psl"}
+    document = two_splits() | {"options": options}
+    del document["predicates"]["Is/2"]["targets"]["infer"]
+    Path("case/model.json").write_text(json.dumps(document))
+    assert main(["psl", "case/model.json"]) == 0
+    assert Path("learned.psl").read_text().startswith("5: Seen(I, C) -> Is(I, C) ^2")
+
+
+def test_without_a_folder_the_values_are_printed(capsys):
+    Path("case/model.json").write_text(json.dumps(model()))
+    assert main(["psl", "case/model.json"]) == 0
+    assert "SMOKES('Cy') = 0.47" in capsys.readouterr().out
+
+
 def test_learned_rules_never_overwrite_the_stated_ones(capsys):
     Path("out").mkdir()
     Path("out/learned.psl").write_text(stated := "\n".join(two_splits()["rules"]))

@@ -9,7 +9,7 @@ from nutsbolts.solver.psl.compiled import Floats
 from nutsbolts.solver.psl.factors import Factors, Shape
 from nutsbolts.solver.psl.inference.admm import consent
 from nutsbolts.solver.psl.inference.descent import descend
-from nutsbolts.solver.psl.inference.duality import Stop, row_terms, variable_terms
+from nutsbolts.solver.psl.inference.duality import NEGLIGIBLE_COST, Stop, row_terms, variable_terms
 from nutsbolts.solver.psl.inference.parallel import solve_components
 from nutsbolts.solver.psl.inference.problem import reduced
 
@@ -78,7 +78,7 @@ def solve_map(
     if method == "cvxpy":
         from nutsbolts.solver.psl.inference.exact import solve_exactly
 
-        converged = solve_exactly(factors, weight, x, free, dual)
+        converged = solve_exactly(factors, weight, x, free, dual, tolerance * NEGLIGIBLE_COST)
     else:
         live, stop = dual[origin], Stop(float(tolerance), int(max_sweeps), np.zeros(1, bool))
         converged = solve_components(
@@ -91,6 +91,8 @@ def solve_map(
     slope = np.zeros(len(x))
     cost, gap, violation = row_terms(factors.rows, weight, 0, len(factors), x, dual, slope)
     gap = max(0.0, gap + variable_terms(np.flatnonzero(free), x, slope))
+    if method == "cvxpy":
+        converged &= violation <= tolerance and gap <= tolerance * max(cost, NEGLIGIBLE_COST)
     return Solution(x, dual * unit, x - slope / curvature, cost * unit, gap * unit, violation, converged)
 
 

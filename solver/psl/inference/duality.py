@@ -10,7 +10,7 @@ from nutsbolts.solver.psl.compiled import Floats, Ints, Mask, compiled
 from nutsbolts.solver.psl.factors import Rows
 from nutsbolts.solver.psl.inference.problem import AT_MOST, EQUAL, LINEAR, SQUARED, Problem
 
-_NEGLIGIBLE_COST = 1e-3  # Of the largest weight. A gap is relative to this, if the objective is less.
+NEGLIGIBLE_COST = 1e-3  # Of the largest weight. A gap is relative to this, if the objective is less.
 
 
 class Stop(NamedTuple):
@@ -73,4 +73,4 @@ def is_optimal(problem: Problem, c: int, x: Floats, dual: Floats, slope: Floats,
     first, last = problem.first_row[c], problem.first_row[c + 1]
     cost, gap, violation = row_terms(problem.rows, problem.weight, first, last, x, dual, slope)
     gap += variable_terms(members, x, slope)
-    return violation <= tolerance and gap <= tolerance * max(cost + own, _NEGLIGIBLE_COST)
+    return violation <= tolerance and gap <= tolerance * max(cost + own, NEGLIGIBLE_COST)

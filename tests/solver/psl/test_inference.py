@@ -1,10 +1,14 @@
 """One contract for all three solvers, on random factor tables, with cvxpy as the oracle."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from nutsbolts.solver.psl.compiled import compiled
 from nutsbolts.solver.psl.factors import Factors, Shape, stacked, unary
 from nutsbolts.solver.psl.inference import parallel, solve_map
+from nutsbolts.solver.psl.inference.exact import is_tractable
 from nutsbolts.solver.psl.inference.feasibility import conflict
 from nutsbolts.solver.psl.learning.conditional import GRID, Conditionals
 from nutsbolts.solver.psl.rounding import HardRows
@@ -134,6 +138,19 @@ def test_a_conflict_is_infeasible_and_has_no_row_to_spare(seed):
 
 def test_an_empty_table_is_solved(method):
     assert solve_map(stacked(0, []), np.zeros(0), method=method).converged
+
+
+@pytest.mark.parametrize("chains", [1, 5])
+def test_one_chain_is_tractable_but_not_a_tangle_of_them(chains):
+    rng, count = np.random.default_rng(0), 20_000
+    links = np.concatenate([rng.permutation(count).repeat(2)[1:-1] for _ in range(chains)])
+    rows = unary(count, links[::2], 0, Shape.LINEAR, true=True)
+    factors = replace(rows, start=2 * rows.start, variable=links, coefficient=np.ones(len(links)))
+    assert is_tractable(factors) == (chains == 1)
+
+
+def test_a_loop_is_compiled_where_no_cache_can_be_kept():
+    assert compiled(eval("lambda x: x + 1"))(1) == 2  # With no file, it has no folder for one.
 
 
 def test_conditional_energies_equal_those_of_moving_one_variable():
