@@ -1,6 +1,7 @@
 """An item's labels by stage, from the JSON file beside it or its cells in a table."""
 
 import json
+import math
 from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -34,7 +35,7 @@ class LabelReader:
         spelt, labels = json.loads(content, parse_float=str, parse_int=str), {}
         for key, stage in self._stages_named(given).items():
             values = (spelt if self._stages[stage].value_type is str else given)[key]
-            if values is not None and values != "":
+            if values not in (None, "") and not (isinstance(values, float) and math.isnan(values)):
                 labels[stage] = [
                     self._value(stage, value) for value in (values if isinstance(values, list) else [values])
                 ]

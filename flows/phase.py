@@ -19,6 +19,7 @@ from nutsbolts.solver.pipeline.evidence import Evidence
 from nutsbolts.solver.pipeline.learning import Fitted, mode_named
 from nutsbolts.solver.pipeline.mode import Parameters
 from nutsbolts.solver.pipeline.model import Model
+from nutsbolts.solver.pipeline.near_misses import warn_of_near_misses
 from nutsbolts.solver.pipeline.polling import check_proposed
 from nutsbolts.solver.pipeline.training import Training, trained_stages
 from nutsbolts.tasks.candidates import train_approximators
@@ -89,6 +90,8 @@ class Phase:
             last = self.skipped[-1]
             raise ValueError(f"no train item could be read with its labels; {last.path}: {last.reason}")
         check_proposed(self.pipeline, [polls for shard in evidence for polls in shard.polls.values()])
+        labelled = [(shard.polls[i], labels) for shard in evidence for i, labels in shard.labels.items()]
+        warn_of_near_misses(self.pipeline, labelled)
         return evidence
 
     def _learn(

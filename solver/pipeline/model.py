@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from functools import cached_property
 from itertools import islice
 from os import PathLike, fspath
 from pathlib import Path
@@ -27,10 +26,14 @@ _ITEMS_AT_ONCE = 32
 
 
 class Model:
-    """Made by `Pipeline.fit` or `Pipeline.load_model`. Later changes to the pipeline don't reach it."""
+    """Made by `Pipeline.fit` or `Pipeline.load_model`. Later changes to the pipeline don't reach it.
 
-    def __init__(self, pipeline: Blueprint, fitted: Fitted) -> None:
+    `version` is a short digest of all that it holds. Saving and loading keep it.
+    """
+
+    def __init__(self, pipeline: Blueprint, fitted: Fitted, version: str | None = None) -> None:
         self._pipeline, self._fitted = pipeline.copy(), fitted
+        self.version = version or model_version(pipeline, fitted)
 
     @property
     def trust(self) -> pd.DataFrame:
@@ -54,11 +57,6 @@ class Model:
             w.name: value for w, value in self._fitted.parameters.weights.items() if w.source is Source.RULE
         }
 
-    @cached_property
-    def version(self) -> str:
-        """A short digest of all that the model holds. Saving and loading keep it."""
-        return model_version(self._pipeline, self._fitted)
-
     def predict(self, item: object) -> Prediction:
         """Decide all the stages of an item together."""
         return self.predict_all([item])[0]
@@ -77,7 +75,7 @@ class Model:
             found = predict_polls(pipeline, self._fitted, polls).values()
             for prediction, (_, (key, source)) in zip(found, batch, strict=True):
                 prediction.item = fspath(source) if isinstance(source, PathLike) and not has_ids else key
-                prediction._model = self
+                prediction.model_version = self.version
             predictions += found
         return predictions
 

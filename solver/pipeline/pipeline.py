@@ -10,8 +10,9 @@ from nutsbolts.solver.pipeline.items import GivenLabels, Items, keyed, labels_by
 from nutsbolts.solver.pipeline.learners import fit_learners
 from nutsbolts.solver.pipeline.learning import learn, mode_named
 from nutsbolts.solver.pipeline.model import Model
+from nutsbolts.solver.pipeline.near_misses import warn_of_near_misses
 from nutsbolts.solver.pipeline.polling import Overruns, check_proposed, poll_item, ready_votes
-from nutsbolts.solver.pipeline.storage import read_model
+from nutsbolts.solver.pipeline.storage import read_model, stored_version
 from nutsbolts.solver.pipeline.training import Labelled, Training, trained_stages
 
 _SHARD_SIZE = 256
@@ -93,11 +94,13 @@ class Pipeline(Blueprint):
             }
             if not shards:
                 check_proposed(self, polls.values())
-            shards.append(gather(self, polls, {i: known[key] for i, key in shard if key in known}))
+            given = {i: known[key] for i, key in shard if key in known}
+            warn_of_near_misses(self, [(polls[i], own) for i, own in given.items()])
+            shards.append(gather(self, polls, given))
         learners = fit_learners(self, shards, seed)
         graphs = [method.ground(self, shard) for shard in shards]
         return Model(self, learn(self, graphs, learners, mode, states=training.final))
 
     def load_model(self, folder: str | Path) -> Model:
         """Read what `Model.save` wrote. Approximators, their versions and rules must be as they were."""
-        return Model(self, read_model(Path(folder), self))
+        return Model(self, read_model(Path(folder), self), stored_version(Path(folder)))

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -52,11 +52,6 @@ class Explanation:
         return "\n".join(lines)
 
 
-class _Versioned(Protocol):
-    @property
-    def version(self) -> str: ...
-
-
 class Prediction(Mapping[str, list[Any]]):
     """The accepted values of each stage, the most confident first.
 
@@ -81,7 +76,7 @@ class Prediction(Mapping[str, list[Any]]):
         self.status = "infeasible" if conflict else "incomplete" if missing else "ok"
         lack = f"no candidate for {', '.join(missing)}, where exactly one is true" if missing else None
         self.reason = conflict or lack
-        self._model: _Versioned | None = None
+        self.model_version: str | None = None
         self._polls, self._graph, self._solution = polls, graph, solution
         self._variables, self._confidence, self._accepted = variables, confidence, accepted
         self._candidates = [(stage, value) for stage, poll in polls.items() for value in poll.values]
@@ -115,9 +110,11 @@ class Prediction(Mapping[str, list[Any]]):
         table = self._graph.atoms.loc[self._variables, ["stage", "candidate"]].reset_index(drop=True)
         values = pd.Series([value for _, value in self._candidates], dtype=object)
         table.insert(0, "item", pd.Series([self.item] * len(table)))
-        version = self._model.version if self._model else None
         return table.rename(columns={"candidate": "id"}).assign(
-            value=values, confidence=self._confidence, accepted=self._accepted, model_version=version
+            value=values,
+            confidence=self._confidence,
+            accepted=self._accepted,
+            model_version=self.model_version,
         )
 
     def explain(self, value: Hashable, stage: str | None = None) -> Explanation:

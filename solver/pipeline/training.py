@@ -132,7 +132,7 @@ class Training:
         if candidates is not None:
             right, wrong = (agreements(stage, side, candidates).any(axis=0) for side in (true, false))
             wrong = ~right & (wrong | isinstance(given, Complete))
-            true, false = (list(compress(candidates, side)) for side in (right, wrong))
+            true, false = (list(compress(candidates, np.ravel(side))) for side in (right, wrong))
         earlier = seen_by(self.pipeline, stage, self.polls[key])
         return Example(each.item, true, false, isinstance(given, Complete), earlier)
 

@@ -1,5 +1,6 @@
 """Votes that come ready-made, as a table."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cache
@@ -49,6 +50,10 @@ def read_votes(
                     _enter(votes, cell_value(row["value"], value_type), vote)
         except (ValueError, TypeError) as error:
             raise ValueError(f"{origin}, row {number}: {error}") from error
+    spellings: dict[str, str] = {}
+    for voter in found:
+        if (other := spellings.setdefault(unicodedata.normalize("NFKC", voter).casefold(), voter)) != voter:
+            raise ValueError(f"{origin} spells one approximator both {other!a} and {voter!a}")
     return {voter: dict(by_item) for voter, by_item in found.items()}
 
 

@@ -28,7 +28,7 @@ def folder(root, table, *names):
     ("text", "labels"),
     [
         ('{"grand_total": "12.90", "count": "3"}', {"grand_total": ["12.90"], "count": [3]}),
-        ('\ufeff{"Grand Total": 12.90, "note": 1}', {"grand_total": ["12.90"]}),
+        ('\ufeff{"Grand Total": 12.90, "note": 1, "count": NaN}', {"grand_total": ["12.90"]}),
         ('{"shop": [], "count": null, "grand_total": ""}', {"shop": []}),
     ],
 )

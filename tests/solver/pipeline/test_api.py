@@ -245,6 +245,11 @@ def test_labels_may_be_by_item_and_a_number_matches_the_text_that_spells_it():
         totals().fit(items, {"total": "12"})
 
 
+def test_a_label_that_a_spreadsheet_respelt_is_warned_of():
+    with pytest.warns(UserWarning, match="2 of the labels of 'total'.*'12.9' does from '12.90'"):
+        totals().fit(["1.00 12.90", "3.50", "4.00", "5.00"], {"total": ["12.9", "3,50 ", "4.00", "6.00"]})
+
+
 def test_exactly_one_of_no_candidates_is_incomplete_and_other_stages_stand():
     found, lacking = totals().fit(["1.00 2.00"]).predict_all(["tea 2.50", "tea"])
     assert (found.status, found.reason) == ("ok", None)

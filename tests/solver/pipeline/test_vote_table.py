@@ -103,6 +103,11 @@ def test_a_bad_table_is_refused_by_row(tmp_path, text, cause):
         Pipeline().stage("field").proposer.table(path, name="vendor")
 
 
+def test_two_spellings_of_an_approximator_are_refused():
+    with pytest.raises(ValueError, match="both 'clerk' and 'Clerk'"):
+        Pipeline().stage("word").judge.table(frame(("a", "clerk", "a", 1), ("b", "Clerk", "b", 1)))
+
+
 def test_a_table_of_other_items_is_warned_of():
     pipeline = Pipeline()
     pipeline.stage("word").proposer(lambda text: [text], name="whole")
