@@ -73,4 +73,4 @@ if __name__ == "__main__":
 
     labels = write_receipts(Path("receipts"))
     model = pipeline.fit(list(labels), labels)
-    print(model.trust.round(2), model.predict(Path("receipts/new/00.png")).table(), sep="\n\n")
+    print(model.trust.round(2), model.predict(Path("receipts/new/00.png")), sep="\n\n")

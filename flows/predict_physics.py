@@ -29,7 +29,7 @@ from nutsbolts.tasks.workspace import PROBLEM_PHASE
 def predict_physics_flow(data: Path, workspace: Path, model: Path | None = None) -> Predictions:
     """Predict images, problem files and books. A bundled model stands in for any that `model` lacks."""
     data = Path(data)
-    diagrams, diagram_model, problem_model = _models(Path(model or BUNDLED))
+    diagrams, diagram_model, problem_model = physics_models(model)
     with tracked_run(EXPERIMENT, "predict", data, workspace, {}) as run:
         with waiting(run.progress, "Ingest"):
             is_problems = data.is_file() and data.suffix.lower() == PROBLEMS_SUFFIX
@@ -45,8 +45,9 @@ def predict_physics_flow(data: Path, workspace: Path, model: Path | None = None)
         return published(run, found, data, [*SUFFIXES, PROBLEMS_SUFFIX])
 
 
-def _models(folder: Path) -> tuple[Pipeline, Path, Path]:
+def physics_models(model: Path | None) -> tuple[Pipeline, Path, Path]:
     """The diagram pipeline, and the folders of its model and of the model for problems."""
+    folder = Path(model or BUNDLED)
     has_diagrams, has_problems = ((folder / part / MODEL_FILE).exists() for part in ("", PROBLEM_PHASE))
     if not (has_diagrams or has_problems):
         raise ValueError(f"{folder} holds no model; `nutsbolts run` writes one to workspace/model")

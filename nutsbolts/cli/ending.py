@@ -102,7 +102,7 @@ def print_trust(console: Console, outcome: Outcome) -> None:
 
 
 def _print_failures(console: Console, failures: Iterable[Failure]) -> None:
-    """A line for each approximator that failed, and for each status other than ok, with its first case."""
+    """A line for each approximator that failed, and for each status other than ok, with a case or two."""
     grouped = defaultdict(list)
     for failure in failures:
         grouped[failure.approximator].append(failure)
@@ -112,6 +112,8 @@ def _print_failures(console: Console, failures: Iterable[Failure]) -> None:
         for name, (first, *rest) in own.items():
             count = f"{len(rest) + 1:,} items, first on" if rest else "1 item,"
             console.print(_line(f"{name} on {count} {first.item}: {first.error}"))
+            if rest and rest[-1].error != first.error:
+                console.print(_line(f"  last on {rest[-1].item}: {rest[-1].error}"))
 
 
 def _trust(table: pd.DataFrame) -> dict[str, dict[str, float]]:

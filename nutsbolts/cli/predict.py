@@ -63,12 +63,15 @@ def predict(
             from nutsbolts.flows.predict import predict_flow
             from nutsbolts.tasks.predictions import write_table
 
+            if own is None:
+                from nutsbolts.flows.predict_physics import physics_models, predict_physics_flow
+
+                physics_models(model)  # A mistake in it is told before a flow starts.
+
         if own and pipeline:
             with blaming(pipeline):
                 found = predict_flow(own, data, workspace, model, {"source": pipeline})
         else:
-            from nutsbolts.flows.predict_physics import predict_physics_flow
-
             found = predict_physics_flow(data, workspace, model)
         if out and file:
             write_table(found.table, file, out.suffix)

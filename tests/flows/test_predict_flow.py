@@ -145,6 +145,8 @@ def test_predict_writes_every_item_counts_failures_and_caches_the_rest(project, 
     ):
         assert words in output
 
+    assert "last on test/b.till: TimeoutError: it took over 0.5 s" in output
+
     asked()
     assert main(["predict", "new", *project, "--out", "out/found.parquet"]) == 0
     assert asked() == ["burnt 12.90", "=1+1 slow"]
@@ -164,6 +166,11 @@ def test_a_failed_prediction_is_one_line_and_spares_the_output(project, logged, 
     assert main(["predict", *project, *arguments.split(), "--out", "kept.csv"]) == 1
     assert cause in capsys.readouterr().err.splitlines()[-1]
     assert Path("kept.csv").read_text() == "mine" and logged(Path(project[-1]))[1].info.status == "FAILED"
+
+
+def test_a_users_model_is_not_taken_for_a_physics_one(project, capsys):
+    assert main(["predict", "new", *project[-2:], "--model", f"{project[-1]}/model"]) == 1
+    assert "'till'; name that with --pipeline" in capsys.readouterr().err
 
 
 def test_without_a_pipeline_the_bundled_physics_models_predict(tmp_path, workspace, logged):
