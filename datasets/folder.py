@@ -151,11 +151,13 @@ def files_below(root: Path, skipped: list[Skipped]) -> list[Path]:
     return list(_walk(root, skipped))
 
 
-def splits_of(root: Path, files: Collection[Path], labels: Collection[Path] = ()) -> dict[Path, Split]:
+def splits_of(
+    root: Path, files: Collection[Path], labels: Collection[Path] = (), dev_words: Collection[str] = ("dev",)
+) -> dict[Path, Split]:
     """Each file's split: the manifest's, else that of its name. The manifest may not name `labels`."""
     manifest = next((path for path in files if _is_manifest(path, root)), None)
     listed = read_manifest(manifest, files, labels) if manifest else {}
-    return {path: listed.get(path) or split_by_name(path, root) for path in files}
+    return {path: listed.get(path) or split_by_name(path, root, dev_words) for path in files}
 
 
 def _is_manifest(path: Path, root: Path) -> bool:

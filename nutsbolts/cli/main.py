@@ -15,6 +15,7 @@ from nutsbolts.cli.fetch import fetch
 from nutsbolts.cli.parse import parse
 from nutsbolts.cli.predict import predict
 from nutsbolts.cli.psl import psl
+from nutsbolts.cli.relations import relations
 from nutsbolts.cli.run import run
 from nutsbolts.cli.solve import solve
 from nutsbolts.cli.train import train
@@ -27,6 +28,7 @@ _COLLECT_EVERY = 200_000  # objects
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 for _command in (run, predict, solve, parse, describe, psl, fetch, train, ui):
     app.command()(_command)
+app.add_typer(relations, name="relations")
 
 
 def _print_version(asked: bool) -> None:

@@ -1,0 +1,1 @@
+"""The first stage: where entities are named, and which concepts they are."""

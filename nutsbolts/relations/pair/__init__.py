@@ -1,0 +1,1 @@
+"""The second stage: two concepts that one sentence relates."""

@@ -1,0 +1,1 @@
+"""The third stage: two concepts that the whole document relates."""
