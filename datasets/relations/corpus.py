@@ -42,9 +42,8 @@ def read_corpus(sources: Sequence[Path], relation: RelationType, mentions: Path 
     for path, (name, split) in _files(sources, mentions, skipped).items():
         found += [(name, split, record) for record in read_records(path)]
     if not found:
-        raise ValueError(
-            f"there are no documents in {', '.join(map(str, sources))}; a folder's files must end in {', '.join(SUFFIXES)}"
-        )
+        where, endings = ", ".join(map(str, sources)), ", ".join(SUFFIXES)
+        raise ValueError(f"there are no documents in {where}; a folder's files must end in one of {endings}")
     supplied = None if mentions is None else read_supplied(mentions, [record for _, _, record in found])
     cases = [
         Case(f"{name}#{record.id}", record.place, split, as_labelled(record, relation, supplied))

@@ -80,7 +80,7 @@ def relation_agreement(label: Known, candidate: Pair | Relation) -> float:
 def scores(
     declared: RelationType, example: LabelledDocument, found: Mapping[str, Sequence[Any]]
 ) -> dict[str, Score]:
-    """The score of each labelled stage, and `LINKED_RELATION`: that of relations between identifiers alone."""
+    """The score of each labelled stage, and as `LINKED_RELATION` that of relations between identifiers."""
     result = {}
     for stage, labels in stage_labels(declared, example).items():
         agreement: Callable[[Any, Any], float] = mention_agreement if stage == MENTION else relation_agreement

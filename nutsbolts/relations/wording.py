@@ -8,8 +8,9 @@ from nutsbolts.relations.layout import Entity, Layout
 from nutsbolts.relations.linear import Bag
 from nutsbolts.relations.passage import name_key
 
-_STEM = 6  # letters
+_STEM, _ENDING, _SMALL_WORD = 6, 4, 3  # letters
 _WINDOW = 4  # words
+_WIDE_WINDOW = 12  # words
 _SHORT_GAP = 5  # words
 
 
@@ -37,13 +38,14 @@ def entity_bag(layout: Layout, entity: Entity) -> Bag:
     bag = [f"is {entity.concept}", f"mentions {len(mentions).bit_length()}"]
     for mention in mentions:
         start, end = passage.sentences[passage.sentence_at(mention.start)]
-        before = _stems(layout.words(start, mention.start))[-_WINDOW:]
-        after = _stems(layout.words(mention.end, end))[:_WINDOW]
-        bag += [f"before {gram}" for gram in _grams([*before, "$"])]
-        bag += [f"after {gram}" for gram in _grams(["^", *after])]
+        before = _stems(layout.words(start, mention.start)[-_WIDE_WINDOW:])
+        after = _stems(layout.words(mention.end, end)[:_WIDE_WINDOW])
+        bag += [f"before {gram}" for gram in _grams([*before[-_WINDOW:], "$"])]
+        bag += [f"after {gram}" for gram in _grams(["^", *after[:_WINDOW]])]
+        bag += [f"near {word}" for word in before + after if len(word) > _SMALL_WORD]
         bag.append(f"first sentence {start == 0}")
         for word in name_key(passage.text[mention.start : mention.end]).split():
-            bag += [f"name {word}", f"name ends {word[-_WINDOW:]}"]
+            bag += [f"name {word}", f"name ends {word[-_ENDING:]}"]
     return bag
 
 

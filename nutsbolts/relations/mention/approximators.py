@@ -13,7 +13,7 @@ from nutsbolts.solver.pipeline.candidates import Candidates
 
 Votes = dict[Mention, float]
 
-PLAUSIBLE = 0.3
+PLAUSIBLE = 0.2
 _SURE = 0.5
 _REACH = {"supplied": 0.9, "lexicon": 0.7, "tagger": 0.55, "morphology": 0.3, "abbreviation": 0.6}
 _OTHER_REACH = 0.4

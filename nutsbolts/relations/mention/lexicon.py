@@ -11,7 +11,7 @@ from nutsbolts.relations.passage import Passage, name_key, word_key
 _STEM = 6  # letters
 _FILLERS = frozenset({"of", "the", "in", "and", "to"})
 _GRAM = 3
-_LEAST_LIKENESS = 0.7
+_LEAST_LIKENESS = 0.8
 _SAME_WORDS, _SAME_ENDING = 0.9, 0.5
 _DOUBT = 0.5  # The documents in which a name is assumed to have been no mention.
 _BREAKS = frozenset(".;:")
