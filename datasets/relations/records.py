@@ -1,5 +1,6 @@
 """What the readers have in common: numbered lines, and documents that are still being read."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from nutsbolts.relations.document import CONCEPT_SEPARATOR, Mention, Relation, unlinked
 
+_LINE_END = re.compile(r"\r*\n|\r")
 _NO_CONCEPT = {"", "-", "-1"}
 
 
@@ -54,7 +56,7 @@ class Record:
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_text("utf-8-sig")
+        return path.read_bytes().decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise ValueError(f"{Place(path, line)}: it is not UTF-8; save the file as UTF-8") from None
@@ -62,7 +64,7 @@ def read_text(path: Path) -> str:
 
 def numbered_lines(path: Path) -> Iterator[tuple[Place, str]]:
     """The lines that are not blank. Files that were joined may have a byte order mark on any."""
-    for number, line in enumerate(read_text(path).split("\n"), start=1):
+    for number, line in enumerate(_LINE_END.split(read_text(path)), start=1):
         if (line := line.removeprefix("\ufeff")).strip():
             yield Place(path, number), line
 

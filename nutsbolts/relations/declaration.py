@@ -24,6 +24,8 @@ def cue_pattern(cue: str) -> re.Pattern[str]:
 
 
 def _compiles(pattern: str) -> str:
+    if strange := re.search(r"(?<!\\)\{(?!subject\}|object\})[A-Za-z]+\}", pattern):
+        raise ValueError(f"{strange[0]} is no placeholder; there are {{subject}} and {{object}}")
     try:
         cue_pattern(pattern)
     except re.error as error:

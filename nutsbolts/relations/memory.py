@@ -134,6 +134,12 @@ def _check_teaches(declared: RelationType, lessons: Sequence[_Lesson]) -> None:
             f"no train document has a mention of the type {missing[0]!r}, labelled or supplied; "
             f"is {declared.name!r} the relation that they are about?"
         )
+    outcomes = [held for lesson in lessons for held in lesson.outcomes.values()]
+    if outcomes and not any(outcomes):
+        raise ValueError(
+            f"no train document has the relation {declared.name!r} from a {declared.subject!r} to a "
+            f"{declared.object!r} that it mentions; check the labels' type, and the order of their concepts"
+        )
 
 
 def _fold(document: Document) -> int:

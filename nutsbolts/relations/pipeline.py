@@ -91,7 +91,9 @@ def _pair_stage(pipeline: Pipeline, declared: RelationType) -> Stage:
 
 
 def _relation_stage(pipeline: Pipeline) -> Stage:
-    stage = pipeline.stage(RELATION, after=PAIR, match=relation_agreement, value_type=Relation)
+    stage = pipeline.stage(
+        RELATION, after=PAIR, match=relation_agreement, value_type=Relation, tune_threshold=True
+    )
     _add(stage.proposer, relations.stated)
     _add(stage.proposer, relations.nearby)
     for judge in (relations.in_title, relations.roles, relations.remembered):

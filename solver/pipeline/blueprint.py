@@ -78,6 +78,7 @@ class Blueprint:
         at_most_one: Key | bool = False,
         support: Support | None = None,
         plausible: float = 0.0,
+        tune_threshold: bool = False,
     ) -> Stage:
         """Add a stage. Its candidates are any hashable values.
 
@@ -94,6 +95,8 @@ class Blueprint:
         support: `support(proposed, judged)` is a rough belief in a candidate, from the votes of its proposers
             and of its judges, by name; by default the mean of all.
         plausible: The support that a candidate needs for later stages to see it.
+        tune_threshold: Accept above the confidence that gave the best F1 on the labelled items, if they have
+            200 true candidates.
         """
         self._check_new(name)
         direct = [self._known(stage) for stage in ([after] if isinstance(after, Stage | str) else after)]
@@ -102,6 +105,7 @@ class Blueprint:
         self.stages[name] = Stage(
             name, earlier, same, match, merge, kind, value_type, exactly_one, at_most_one, support, plausible
         )
+        self.stages[name].tune_threshold = tune_threshold
         return self.stages[name]
 
     def relation(

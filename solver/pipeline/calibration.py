@@ -1,6 +1,6 @@
 """From a MAP state to the probability that each candidate is right, and the bar for accepting it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,9 @@ _UNFITTED = (0.0, 0.0, 1.0, 0.0)
 _STIFFNESS = 2.0
 _WIDEST_ODDS = 8.0
 _FEWEST_TRUE = 20  # Labelled true candidates, for the threshold to move from ½.
+_FEWEST_TO_TUNE = 200
+_NEARLY_BEST = 0.005  # of F1
+_TIED = 1e-9
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,9 @@ def signals(graph: Graph, solution: Solution) -> Floats:
     return np.column_stack([np.ones(factors.variables), 2 * solution.values - 1, odds])[:count]
 
 
-def calibrate(graphs: Sequence[Graph], solutions: Sequence[Solution]) -> dict[str, Calibration]:
+def calibrate(
+    graphs: Sequence[Graph], solutions: Sequence[Solution], tuned: Collection[str] = ()
+) -> dict[str, Calibration]:
     """For each stage that has true and false candidates among its labelled ones."""
     signal = np.vstack([signals(graph, solution) for graph, solution in zip(graphs, solutions, strict=True)])
     stages = np.concatenate([graph.atoms.stage.to_numpy(str) for graph in graphs])
@@ -46,11 +51,12 @@ def calibrate(graphs: Sequence[Graph], solutions: Sequence[Solution]) -> dict[st
     fitted = {}
     for stage in sorted(set(stages[truth == 0]) & set(stages[truth == 1])):
         own = (stages == stage) & ~np.isnan(truth)
-        fitted[str(stage)] = _fit(signal[own], truth[own], sum(graph.gold.get(stage, 0) for graph in graphs))
+        gold = sum(graph.gold.get(stage, 0) for graph in graphs)
+        fitted[str(stage)] = _fit(signal[own], truth[own], gold, stage in tuned)
     return fitted
 
 
-def _fit(signal: Floats, truth: Floats, gold: int) -> Calibration:
+def _fit(signal: Floats, truth: Floats, gold: int, tune: bool) -> Calibration:
     # A signal that varies little needs a large coefficient, so the prior on it is as much looser.
     stiffness = _STIFFNESS * np.append(0.1, signal[:, 1:].var(axis=0).clip(1e-6, 1))
 
@@ -62,7 +68,14 @@ def _fit(signal: Floats, truth: Floats, gold: int) -> Calibration:
     coefficients = minimize(loss, _UNFITTED, jac=True, method="L-BFGS-B").x
     if truth.sum() < _FEWEST_TRUE:
         return Calibration(tuple(coefficients.tolist()))
+    odds = signal @ coefficients
+    order = np.argsort(-odds)
+    f1 = 2 * truth[order].cumsum() / (max(gold, truth.sum()) + np.arange(1, len(truth) + 1))
     # A calibrated candidate raises F1 exactly when its probability is above half of the best F1.
-    right = truth[np.argsort(-signal @ coefficients)].cumsum()
-    best = (2 * right / (max(gold, truth.sum()) + np.arange(1, len(truth) + 1))).max()
-    return Calibration(tuple(coefficients.tolist()), float(best) / 2)
+    threshold = f1.max() / 2
+    if tune and truth.sum() >= _FEWEST_TO_TUNE:
+        confidence = np.append(expit(odds[order]), 0)
+        cuts = np.flatnonzero(np.diff(confidence) < -_TIED)
+        good = cuts[f1[cuts] >= f1[cuts].max() - _NEARLY_BEST]
+        threshold = confidence[good[len(good) // 2] :][:2].mean()
+    return Calibration(tuple(coefficients.tolist()), float(threshold))

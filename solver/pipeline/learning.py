@@ -56,4 +56,5 @@ def learn(
             advice = f"its table has items such as {next(iter(voter.table), None)!r}"
             warnings.warn(f"{stage}/{voter.name} voted on no candidate of any item; {advice}", stacklevel=3)
     solutions = [method.infer(pipeline, graph, parameters) for graph in graphs]
-    return Fitted(mode, parameters, learners, calibrate(graphs, solutions), states or {})
+    tuned = [name for name, stage in pipeline.stages.items() if stage.tune_threshold]
+    return Fitted(mode, parameters, learners, calibrate(graphs, solutions, tuned), states or {})

@@ -60,6 +60,7 @@ class Stage:
     support: Support | None
     plausible: float
     approximators: dict[str, Approximator] = field(default_factory=dict)
+    tune_threshold: bool = False
 
     @property
     def proposer(self) -> "Adder":
