@@ -122,7 +122,7 @@ def _record(reading: Reading, entity: Entity, role: str) -> Row:
 
 def _listed(mentions: Iterable[Mention]) -> dict[Mention, list[Entity]]:
     """Each mention's neighbours of its type, with no more between them than a comma and a conjunction."""
-    ordered, beside = sorted(mentions), defaultdict(list)
+    ordered, beside = sorted(mentions), defaultdict[Mention, list[Entity]](list)
     for position, mention in enumerate(ordered):
         for other in islice(ordered, position + 1, None):
             if (gap := other.start - mention.end) > _LIST_GAP:
