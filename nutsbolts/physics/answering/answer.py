@@ -14,6 +14,7 @@ from nutsbolts.physics.text.choices import option_with_value
 from nutsbolts.physics.text.passage import Passage, Question
 
 SPECIALISED = "specialised"
+_DRAWN = "arrangement", "lever", "graph"
 _SAME = 0.004
 _MAGNITUDE = re.compile(r"\b(?:magnitudes?|size)\b|\bhow (?:large|big)\b", re.IGNORECASE)
 
@@ -50,7 +51,7 @@ def worked_answer(passage: Passage, reading: Reading, solution: Solution, method
         used = [m for m in reading.meanings if m.statement in (*solution.givens, reading.asked)]
         evidence = {
             SPECIALISED: 1,
-            "drawn": method != "formula",
+            "drawn": method in _DRAWN,
             f"{method}_cost": reading.cost,
             "question": reading.meanings[0].probability,
             "assumed": len(solution.assumptions),

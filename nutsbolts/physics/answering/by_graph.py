@@ -58,8 +58,8 @@ def _solution(finding: Finding, reading: Reading, book: Lawbook) -> Solution:
         value = abs(finding.value) if asked.predicate.endswith("deceleration") else finding.value
         return Solution(asked, Quantity(value / size(unit) + 0.0, unit), (), (finding.step,), (_ASSUMPTION,))
     measure = MEASURES[finding.measures[0]]
-    arguments = (asked.body, *["now"] * measure.changes, Quantity(finding.value, measure.unit))
-    read = Statement(measure.name, arguments, asked.part)
+    state, amount = ["now"] * measure.changes, Quantity(finding.value, measure.unit)
+    read = Statement(measure.name, (asked.body, *state, amount), asked.part)
     wanted = _INERTIA | _START if measure.name in _CHANGES else _INERTIA
     given = (said for said in reading.statements if not isinstance(said.amount, Unknown))
     known = [said for said in given if (said.predicate, said.state) in wanted and said.body == asked.body]

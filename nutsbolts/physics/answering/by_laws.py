@@ -2,9 +2,10 @@
 
 import math
 from contextlib import suppress
+from itertools import filterfalse
 
 from nutsbolts.physics.answering.answer import Answer
-from nutsbolts.physics.answering.presumptions import presumes_too_much
+from nutsbolts.physics.answering.presumptions import misreads, presumes_too_much
 from nutsbolts.physics.answering.readings import Beliefs
 from nutsbolts.physics.answering.solved_readings import MOST_READINGS, Extra, Solved, solved_readings
 from nutsbolts.physics.language.statements import Symbol
@@ -29,7 +30,7 @@ def by_laws(
     if asked < _LEAST_ASKED:
         return {}
     rivals: dict[tuple[str, str], list[Solved]] = {}
-    for solved in solved_readings(beliefs, question, book, extra, most):
+    for solved in filterfalse(misreads, solved_readings(beliefs, question, book, extra, most)):
         choice = _choice(solved) or ""
         rivals.setdefault((choice, choice or f"{abs(solved.derivation.value):.{_DIGITS}g}"), []).append(
             solved
@@ -40,7 +41,7 @@ def by_laws(
         best, choice = max(rivals[key], key=lambda solved: solved.weight), key[0]
         if len(answers) == _MOST_ANSWERS or (beliefs.passage.choices and not choice):
             continue
-        if presumes_too_much(beliefs.passage, best.derivation):
+        if presumes_too_much(best):
             continue
         costs = [solved.reading.cost for solved in rivals[key]]
         evidence = _evidence(best) | {

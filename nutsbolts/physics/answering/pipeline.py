@@ -12,6 +12,9 @@ from nutsbolts.physics.answering.by_figure import by_arrangement, by_lever, with
 from nutsbolts.physics.answering.by_formulas import by_formulas
 from nutsbolts.physics.answering.by_graph import by_graph
 from nutsbolts.physics.answering.by_laws import by_laws
+from nutsbolts.physics.answering.by_legs import by_legs
+from nutsbolts.physics.answering.by_proportion import by_proportion
+from nutsbolts.physics.answering.by_shares import by_shares
 from nutsbolts.physics.answering.decisions import given_answers, parse_of
 from nutsbolts.physics.answering.evidence import answer_features, physical, specialist
 from nutsbolts.physics.answering.exercise import Exercise
@@ -70,6 +73,9 @@ def problem_pipeline(diagrams: "DiagramParser | None" = None, laws: Lawbook | No
         "graph": partial(by_graph, book=book),
         "functions": lambda _, beliefs, question: by_formulas(beliefs, question, solve_functions),
         "vectors": lambda _, beliefs, question: by_formulas(beliefs, question, solve_vectors),
+        "legs": lambda _, beliefs, question: by_legs(beliefs, question, book),
+        "proportion": lambda _, beliefs, question: by_proportion(beliefs, question, book),
+        "shares": lambda _, beliefs, question: by_shares(beliefs, question, book),
     }
     for name, route in routes.items():
         answer.proposer(partial(_propose, route), name=name)

@@ -7,6 +7,7 @@ load, or which block is the larger.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from nutsbolts.physics.answering.readings import Meaning, Reading
 from nutsbolts.physics.arrangement.evidence import NOUNS
@@ -66,6 +67,7 @@ def _owner(passage: Passage, meaning: Meaning) -> str | None:
     )
 
 
+@lru_cache(maxsize=128)
 def _said_of(passage: Passage, mention: Mention) -> str | None:
     """By its subscript, or else the noun that it leads up to, or else the last one before it."""
     if re.search(r"_[1-4A-D]$", mention.symbol):

@@ -69,7 +69,7 @@ class Graph:
 
     def area(self, start: float, end: float, signed: bool = True) -> float:
         x, y = self.between(start, end)
-        return self._legible(np.trapezoid(y if signed else abs(y), x) / (end - start)) * (end - start)
+        return self._legible(float(np.trapezoid(y if signed else abs(y), x)) / (end - start)) * (end - start)
 
     def between(self, start: float, end: float) -> tuple[Floats, Floats]:
         """The curve's points, with one at each limit."""
@@ -95,7 +95,7 @@ class Graph:
             raise Unsolved("the graph does not reach so far")
 
     def _legible(self, height: float | np.floating) -> float:
-        return float(height) if abs(height) > self.grain else 0.0
+        return float(height) if abs(float(height)) > self.grain else 0.0
 
     def _around(self, at: float) -> np.polynomial.Polynomial:
         """The line, or else the parabola, that follows the curve farthest on both sides."""

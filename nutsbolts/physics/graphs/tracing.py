@@ -123,4 +123,4 @@ def _middle_line(stroke: _Mask) -> tuple[Floats, Floats] | None:
         return None
     columns = np.flatnonzero(crossings == 1)
     heights = np.arange(len(stroke)) @ stroke[:, columns] / stroke[:, columns].sum(0)
-    return columns + 0.5, heights + 0.5
+    return columns.astype(np.float64) + 0.5, heights + 0.5

@@ -36,7 +36,7 @@ def add_text_stages(pipeline: Pipeline) -> None:
     role = stage("role", tagging.roles, *rules, after=[quantity], value_type=Role, at_most_one=one_each)
     ask = stage("ask", tagging.asks, by_rules.first_cue, value_type=Ask, at_most_one=attrgetter("question"))
     ask.judge(by_rules.fits_unit)
-    fact = stage("fact", tagging.facts, by_rules.cue_words, value_type=Implied)
+    fact = stage("fact", tagging.facts, by_rules.cue_words, wording.stated_facts, value_type=Implied)
     role.judge(wording.judge_roles, name=_WORDING, batch=True)
     ask.judge(wording.judge_asks, name=_WORDING, batch=True)
     fact.judge(wording.judge_facts, name=_WORDING, batch=True)

@@ -72,6 +72,8 @@ def asks(passage: Passage, held_out: bool = False) -> dict[Ask, float]:
 
 
 def facts(passage: Passage, held_out: bool = False) -> dict[Implied, float]:
+    """A fact that no example had is left to the rules."""
+    taught = set(_taggers()["fact"].facets)
     measures = contexts.measures(_best(_roles(passage, held_out)), _best(_asks(passage, held_out)))
     return {
         Implied(part.letter, tag[0]): probability
@@ -80,6 +82,7 @@ def facts(passage: Passage, held_out: bool = False) -> dict[Implied, float]:
         for tag, probability in _tags(
             "fact", passage, contexts.fact_context(passage, part, measures), held_out
         )
+        if tag[-1] in taught
     }
 
 

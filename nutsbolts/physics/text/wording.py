@@ -55,12 +55,15 @@ _is_level = _around(
     tail=r" (?:horizontally|(?:along|across) (?:an?|the) (?:\w+,? )?(?:level|horizontal|flat))\b"
 )
 _OF = r" (?:of|is|was|=) "
+_NATURAL_LENGTH = "(?:rest|natural|unstretched|relaxed) length"
 _UP_THE_SLOPE = r"up (?:and parallel to |along )?the (?:slope|incline|ramp|hill|plane)"
 _GOES_DOWN = r"\b(?:slides?|sliding|slid|moves?|moving|lowered|eased) down (?:an?|the)\b"
 _PUSHED_UP = _around(tail=rf"(?: force)?(?: \w+){{0,2}} {_UP_THE_SLOPE}", anywhere=_GOES_DOWN)
 _PUSHES_UP = _around(rf"(?:push|pull)\w* {_UP_THE_SLOPE} with (?:a force of )?", anywhere=_GOES_DOWN)
 _HELD_BACK = rf"{_GOES_DOWN}(?:[^.]|\.\d){{0,80}} (?:while|under|against) .{{0,60}}{_UP_THE_SLOPE}"
 _TALLY = r"(?:what|(?:find|calculate|determine|compute) (?:the|what)|what is the) "
+
+_is_a_place = _around(r"\b(?:is|lies) ", tail=r" (?:east|west|north|south) of (?:an?|the|it)\b")
 
 _ROLE_RULES: tuple[_Rule[Mention], ...] = (
     _Rule("cross_distance", "back_distance", lambda passage, _: has_one_axis(passage)),
@@ -80,8 +83,18 @@ _ROLE_RULES: tuple[_Rule[Mention], ...] = (
     _Rule("applied_force resistance", "tension", lambda *place: _PUSHED_UP(*place) or _PUSHES_UP(*place)),
     _Rule("second_force", "cross_force", _around(tail=r" in the \+?y[ -]dir", anywhere=r"\bx[ -]dir")),
     _Rule("angular_acceleration", "angular_deceleration", _around(r"\b(?:slows|reduces)\b[^.,]* at [a-z ]*")),
+    _Rule("stretch", "length", _around(_NATURAL_LENGTH + _OF)),
+    _Rule("load_mass", OTHER, _around(tail=r" each\b")),
+    _Rule("distance back_distance cross_distance displacement", OTHER, _is_a_place),
     _Rule("radius diameter", OTHER, _around(rf"circumference{_OF}")),
-    _Rule("stretch", OTHER, _around(r"(?:compressed|stretched) to ", anywhere=r"(?:rest|natural) length")),
+    _Rule(
+        "stretch amplitude",
+        OTHER,
+        _around(
+            r"(?:(?:compress|stretch|extend)\w* (?:it )?to (?:a length of )?|length (?:is|becomes) )",
+            anywhere=_NATURAL_LENGTH,
+        ),
+    ),
     _Rule(
         "swing_angle", OTHER, _around(tail=r" (?:with respect to|with|to|from|above|below) the horizontal")
     ),
@@ -112,6 +125,17 @@ _ASK_RULES: tuple[_Rule[Question], ...] = (
     ),
 )
 
+_ON_A_WALL = (
+    r"^(?!.*\b(?:ladder|spring|leans?|leaning)\b)(?=.*\bfriction).*\b(?:"
+    r"(?:held|holds?|press|push|stand|pin)\w* (?:\S+ ){0,5}against (?:\w+ ){1,3}wall"
+    r"|(?:inside|interior|inner wall) of (?:\S+ ){1,4}(?:cylinder|drum))"
+)
+_LEVEL_START = (
+    r"^(?=.*\b(?:released|let go)\b)(?=.*\b(?:swing|pendulum|lowest|bottom|vertical\b)).*\b(?:"
+    r"(?:string|rope|cord|rod|stick|bar) (?:is )?(?:held |taut and )?horizontal\b"
+    r"|(?:in|from) (?:an?|the) horizontal position)"
+)
+_BOTH_WAYS_ROUND = r"^(?=.*(?<!-)\bclockwise\b).*\b(?:counter|anti)-?clockwise"
 _STATING = {
     "near:moon": r"\bon the (?:surface of the )?moon\b",
     "near:mars": r"\bon (?:the surface of )?mars\b",
@@ -120,11 +144,18 @@ _STATING = {
     "downhill": _HELD_BACK,
     "lifted": r"\b(?:take|lift)-?off acceleration|\bblasts? off",
     "elastic": r"(?<!not )\belastic collision|\bcollides? elastically",
+    "at_top": r"\bhow long\b[^.?]{0,50} reach\w* its (?:highest point|maximum height|peak)\?",
+    "against_wall": _ON_A_WALL,
+    "from_horizontal": _LEVEL_START,
+    "counter_rotates": _BOTH_WAYS_ROUND,
 }
+_LIGHT_ROD = r"\b(?:light|massless|weightless),? (?:\w+ )?(?:rod|bar)\b|\b(?:rod|bar) of negligible mass"
 _DENYING = {
     "rolls": r"\bwith slipping",
     "equal_masses": r"\b(?:twice|times) (?:as massive|more massive|as heavy|the mass)",
     "uphill": _HELD_BACK,
+    "shape:rod": _LIGHT_ROD,
+    "shape:rod_about_end": _LIGHT_ROD,
 }
 _BOTH_WORLDS = re.compile(r"\bearth\b", re.IGNORECASE)
 _SECOND_QUESTION = re.compile(r",? and (?:its|their|his|her|the|what|how)\b", re.IGNORECASE)
@@ -139,6 +170,12 @@ def other_roles(passage: Passage, quantity: Iterable[Mention]) -> list[Role] | N
         if _has_dimension(mention, rule.barred.split()[0]) and rule.holds(passage, mention)
     ]
     return found or None
+
+
+def stated_facts(passage: Passage) -> list[Implied] | None:
+    """Those that are stated in so many words, since the taggers may have overlooked them."""
+    claims = (Implied(part.letter, fact) for part in passage.parts for fact in _STATING)
+    return [claim for claim in claims if _is_stated(passage, claim)] or None
 
 
 def judge_roles(passage: Passage, roles: Candidates[Role]) -> list[float | None]:
@@ -184,14 +221,20 @@ def _heirs(
 
 
 def _votes(claims: Candidates[_Claim], heirs: Mapping[_Claim, Sequence[str]]) -> list[float | None]:
-    votes = {claim: 0.0 for claim, measures in heirs.items() if measures}
-    for claim in [*votes]:
-        rivals = (replace(claim, measure=measure) for measure in (*heirs[claim], OTHER))
-        standing = [rival for rival in rivals if rival in claims and not heirs[rival]]
-        named = [rival for rival in standing if rival.measure != OTHER]
-        if heir := max(named or standing, key=claims.support, default=None):
-            votes[heir] = min(1.0, votes.get(heir, claims.support(heir)) + claims.support(claim))
+    votes: dict[_Claim, float] = {}
+    for claim, measures in heirs.items():
+        if measures:
+            votes[claim] = 0.0
+            if heir := _heir(claim, claims, heirs):
+                votes[heir] = min(1.0, votes.get(heir, claims.support(heir)) + claims.support(claim))
     return [votes.get(claim) for claim in claims]
+
+
+def _heir(claim: _Claim, claims: Candidates[_Claim], heirs: Mapping[_Claim, Sequence[str]]) -> _Claim | None:
+    rivals = (replace(claim, measure=measure) for measure in (*heirs[claim], OTHER))
+    standing = [rival for rival in rivals if rival in claims and not heirs[rival]]
+    named = [rival for rival in standing if rival.measure != OTHER]
+    return max(named or standing, key=claims.support, default=None)
 
 
 def _is_denied(passage: Passage, claim: Implied) -> bool:
@@ -205,10 +248,11 @@ def _is_denied(passage: Passage, claim: Implied) -> bool:
 
 
 def _is_stated(passage: Passage, claim: Implied) -> bool:
-    """A part that names two worlds is left to the taggers."""
+    """A part that names two worlds is left to the taggers, as is a peak that later parts would inherit."""
     part = passage.part(claim.part)
     is_open = claim.fact.startswith("near:") and _BOTH_WORLDS.search(passage.plain, part.start, part.end)
-    return not is_open and _says(passage, claim, _STATING)
+    is_passed_on = claim.fact == "at_top" and part != passage.parts[-1]
+    return not (is_open or is_passed_on) and _says(passage, claim, _STATING)
 
 
 def _says(passage: Passage, claim: Implied, words: Mapping[str, str]) -> bool:

@@ -33,7 +33,13 @@ ONE_BODY = {
     ),
     "across_stream(); speed(now, 4 m/s); current_speed(3 m/s); distance(80 m); cross_distance(?)": 60,
     "across_stream(); upstream(); speed(now, 5 m/s); current_speed(3 m/s); distance(80 m); time(?)": 20,
+    # Swings from the horizontal
+    "from_horizontal(); pendulum(); length(0.8 m); speed(final, ?)": sqrt(1.6 * g),
+    "from_horizontal(); pendulum(); length(1 m); swing_angle(final, 60 degree); speed(final, ?)": sqrt(g),
+    "from_horizontal(); from_rest(); shape(rod_about_end); length(3 m); angular_speed(final, ?)": sqrt(g),
     # Forces
+    "against_wall(); mass(2 kg); static_coefficient(0.5); applied_force(?)": 4 * g,
+    "against_wall(); circling(); radius(2 m); static_coefficient(0.5); speed(now, ?)": sqrt(4 * g),
     "lowered(); acceleration(1.8 m/s^2); tension(80 N); mass(?)": 10,
     "downhill(); slope(30 degree); kinetic_coefficient(0.2); acceleration(?)": g * (0.5 - 0.2 * COS30),
     "downhill(); slope(30 degree); constant_velocity(); mass(2 kg); tension(?)": g,
@@ -109,6 +115,9 @@ SEVERAL_BODIES = {
     f"{PAIR}; separation(a, now, 2 m); gravitational_force(a, ?)": 0.75 * G,
     f"{PAIR}; spins_freely(a); shape(a, disk); radius(a, 2 m); angular_speed(a, initial, 5 rad/s); "
     "angular_speed(a, final, ?)": 3,
+    "spins_freely(a); counter_rotates(a); moment_of_inertia(a, initial, 4 kg*m^2); "
+    "angular_speed(a, initial, 6 rad/s); moment_of_inertia(b, initial, 2 kg*m^2); "
+    "angular_speed(b, initial, 3 rad/s); angular_speed(a, final, ?)": 3,
     "meets(a); speed(a, now, 10 m/s); from_rest(b); acceleration(b, 2 m/s^2); distance(b, ?)": 100,
 }
 
