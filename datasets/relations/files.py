@@ -1,5 +1,6 @@
 """Reading a file of documents, whichever format it has."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def read_documents(
 def read_records(path: Path) -> list[Record]:
     """A file is PubTator if its name or any of its lines says so. Plain text is one document."""
     lines = [line for _, line in numbered_lines(path)]
-    if path.suffix.lower() in JSONL_SUFFIXES or (lines and lines[0].lstrip().startswith('{"')):
+    if path.suffix.lower() in (*JSONL_SUFFIXES, ".json") or (lines and lines[0].lstrip().startswith('{"')):
         return read_jsonl(path)
     if PUBTATOR in path.name.lower() or any(map(TEXT_LINE.fullmatch, lines)):
         return read_pubtator(path)
@@ -42,8 +43,11 @@ def read_records(path: Path) -> list[Record]:
 def read_supplied(path: Path, records: Sequence[Record]) -> Supplied:
     """The mentions in a table or a PubTator file, which must have some of these documents."""
     supplied = read_mentions(path)
-    if records and not any(record.id in supplied for record in records):
-        raise ValueError(f"{path} has no mentions for any of the documents, such as {records[0].id!r}")
+    if lacking := [record.id for record in records if record.id not in supplied]:
+        if len(lacking) == len(records):
+            raise ValueError(f"{path} has no mentions for any of the documents, such as {lacking[0]!r}")
+        share = f"{len(lacking)} of {len(records)} documents"
+        warnings.warn(f"{path} has no mentions for {share}, such as {lacking[0]!r}", stacklevel=3)
     return supplied
 
 

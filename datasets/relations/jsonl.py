@@ -1,5 +1,6 @@
 """JSON Lines: a document on each line."""
 
+import warnings
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -54,7 +55,17 @@ def read_jsonl(path: Path) -> list[Record]:
                 (r.type, Relation(*(concepts.get(unlinked(end), end) for end in (r.subject, r.object))))
                 for r in row.relations
             ]
+            _check_mentioned(record)
     return list(records.values())
+
+
+def _check_mentioned(record: Record) -> None:
+    if record.mentions is None:
+        return
+    known = {concept for span in record.mentions for concept in span.within(record.text).concepts}
+    for _, relation in record.relations or ():
+        if strange := [end for end in relation if end not in known]:
+            warnings.warn(f"{record.place}: {strange[0]!r} is no mention's concept or text", stacklevel=1)
 
 
 def _spans(place: Place, given: list[_Mention] | None) -> list[Span] | None:

@@ -8,6 +8,7 @@ from nutsbolts.datasets.relations.records import Place, Record, Span, numbered_l
 from nutsbolts.relations.document import Relation
 
 TEXT_LINE = re.compile(r"\s*(?P<id>[^|\t]+)\|(?P<part>[ta])\|(?P<text>.*)")
+_QUOTED = re.compile(r'"(.*)"')
 _MENTION = "a mention (id, start, end, text, type, concept)"
 _MENTION_FIELDS, _RELATION_FIELDS = 5, 4  # at least
 
@@ -63,7 +64,9 @@ def read_mentions(path: Path) -> dict[str, list[Span]]:
 
 
 def _fields(line: str) -> list[str]:
-    return [field.strip() for field in line.rstrip().split("\t")]
+    """Without the quotation marks that R and spreadsheets put around them."""
+    fields = (field.strip() for field in line.rstrip().split("\t"))
+    return [quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(f)) else f for f in fields]
 
 
 def _is_offset(fields: list[str]) -> bool:

@@ -14,7 +14,7 @@ def overlaps(mentions: Sequence[Mention], _: Sequence[Mention]) -> Iterator[tupl
     """Each two once, the earlier first."""
     ordered = sorted(mentions)
     for position, mention in enumerate(ordered):
-        for other in ordered[position + 1 :]:
+        for other in map(ordered.__getitem__, range(position + 1, len(ordered))):
             if other.start >= mention.end:
                 break
             yield mention, other

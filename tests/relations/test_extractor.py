@@ -98,3 +98,13 @@ def test_documents_of_another_relation_are_refused(employment, news):
         RelationExtractor.fit(RelationType.load("chemical-disease"), news["train"])
     with pytest.raises(ValueError, match="the relation 'works_for'"):
         RelationExtractor.fit(employment, [replace(each, relations=()) for each in news["train"]])
+
+
+def test_cues_alone_decide_where_no_relation_is_labelled(employment, news):
+    extractor = RelationExtractor.fit(employment, [replace(each, relations=None) for each in news["train"]])
+    assert extractor.predict(TEXT)["relation"] == [Relation("text:hana berg", "text:corvid ltd")]
+
+
+def test_the_papers_mode_fits_too(employment, news):
+    found = RelationExtractor.fit(employment, news["train"][:15], mode="paper").predict(TEXT)
+    assert found["relation"][0] == Relation("text:hana berg", "text:corvid ltd")

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from math import prod
 
 from nutsbolts.relations.document import UNLINKED, Mention
+from nutsbolts.relations.links import overlaps
 from nutsbolts.relations.mention.abbreviations import Definition, occurrences
 from nutsbolts.relations.passage import name_key
 from nutsbolts.relations.reading import Reading
 from nutsbolts.solver.pipeline.candidates import Candidates
 
 Votes = dict[Mention, float]
+Row = dict[str, float]
 
 PLAUSIBLE = 0.2
 _SURE = 0.5
@@ -64,7 +66,8 @@ def repetition(reading: Reading) -> list[Mention]:
     found = {m for m, vote in reading.tagged.items() if vote >= _SURE} | set(reading.supplied or ())
     names = sorted({(reading.name(m), m.type, m.concept) for m in found})
     again = (Mention(*span, *meaning) for name, *meaning in names for span in occurrences(reading.text, name))
-    return [m for m in again if m in found or not any(map(m.overlaps, found))]
+    taken = {character for m in found for character in range(m.start, m.end)}
+    return [m for m in again if m in found or taken.isdisjoint(range(m.start, m.end))]
 
 
 def as_defined(reading: Reading, candidates: Candidates[Mention]) -> list[bool | None]:
@@ -77,59 +80,65 @@ def as_defined(reading: Reading, candidates: Candidates[Mention]) -> list[bool |
 
 def whole_name(reading: Reading, candidates: Candidates[Mention]) -> list[bool | None]:
     """No, where a better supported candidate covers some of the same text."""
-    return [
-        False
-        if any(m.overlaps(o) and candidates.support(o) > candidates.support(m) for o in candidates)
-        else None
-        for m in candidates
-    ]
+    rivals, belief = _rivals(candidates), candidates.support
+    return [False if any(belief(other) > belief(m) for other in rivals[m]) else None for m in candidates]
 
 
-def features(reading: Reading, candidates: Candidates[Mention]) -> list[dict[str, float | None]]:
-    passage, names = reading.passage, Counter(map(reading.name, candidates))
-    weight: Counter[str] = Counter()
-    best: dict[str, float] = {}
+def features(reading: Reading, candidates: Candidates[Mention]) -> list[Row]:
+    names, concepts = Counter(map(reading.name, candidates)), Counter(m.concept for m in candidates)
+    best = {mention.concept: candidates.support(mention) for mention in reversed(candidates)}
+    rivals, rows = _rivals(candidates), []
     for mention in candidates:
-        weight[mention.concept] += 1
-        best.setdefault(mention.concept, candidates.support(mention))
-    rows = []
-    for mention in candidates:
-        name, words = reading.name(mention), passage.words_in(mention.start, mention.end)
-        entry, (concept, likeness) = (
-            reading.memory.lexicon.entries.get(name_key(name)),
-            reading.link(name, mention.type),
-        )
-        rivals = [other for other in candidates if other != mention and other.overlaps(mention)]
-        row: dict[str, float | None] = {
-            "letters": len(name),
-            "words": len(words),
-            "capitals": sum(map(str.isupper, name)) / len(name),
-            "unlinked": mention.concept.startswith(UNLINKED),
-            "concepts": len(mention.concepts),
-            "likeness": likeness,
-            "linked_alike": concept == mention.concept,
-            "labelled": entry and entry.labelled,
-            "reliability": entry and entry.reliability,
-            "name_count": names[name],
-            "concept_count": weight[mention.concept],
+        longer = [other for other in rivals[mention] if other.end - other.start > mention.end - mention.start]
+        among_others = {
+            "name_count": names[reading.name(mention)],
+            "concept_count": concepts[mention.concept],
             "concept_support": best[mention.concept],
-            "rival": max(map(candidates.support, rivals), default=0),
-            "longer_rival": max(
-                (candidates.support(o) for o in rivals if o.end - o.start > len(name)), default=0
-            ),
-            "supplied_rival": any(other in (reading.supplied or ()) for other in rivals),
-            "hyphenated": "-"
-            in (reading.text[mention.start - 1 : mention.start], reading.text[mention.end : mention.end + 1]),
+            "rival": max(map(candidates.support, rivals[mention]), default=0),
+            "longer_rival": max(map(candidates.support, longer), default=0),
+            "supplied_rival": any(other in (reading.supplied or ()) for other in rivals[mention]),
         }
-        if words and (probability := reading.word_probabilities.get(mention.type)) is not None:
-            row |= {
-                "least_word": probability[words].min(),
-                "best_word": probability[words].max(),
-                "word_before": probability[words.start - 1] if words.start else 0,
-                "word_after": probability[words.stop] if words.stop < len(probability) else 0,
-            }
-        rows.append(row)
+        rows.append({**_name_row(reading, mention), **_word_row(reading, mention), **among_others})
     return rows
+
+
+def _name_row(reading: Reading, mention: Mention) -> Row:
+    name, text = reading.name(mention), reading.text
+    concept, likeness = reading.link(name, mention.type)
+    row: Row = {
+        "letters": len(name),
+        "capitals": sum(map(str.isupper, name)) / len(name),
+        "hyphenated": text.endswith("-", 0, mention.start) or text.startswith("-", mention.end),
+        "unlinked": mention.concept.startswith(UNLINKED),
+        "concepts": len(mention.concepts),
+        "likeness": likeness,
+        "linked_alike": concept == mention.concept,
+    }
+    if entry := reading.memory.lexicon.entries.get(name_key(name)):
+        row |= {"labelled": entry.labelled, "reliability": entry.reliability}
+    return row
+
+
+def _word_row(reading: Reading, mention: Mention) -> Row:
+    """What the tagger makes of its words, and of those beside it."""
+    words = reading.passage.words_in(mention.start, mention.end)
+    if not words or (probability := reading.word_probabilities.get(mention.type)) is None:
+        return {"words": len(words)}
+    return {
+        "words": len(words),
+        "least_word": probability[words].min(),
+        "best_word": probability[words].max(),
+        "word_before": probability[words.start - 1] if words.start else 0,
+        "word_after": probability[words.stop] if words.stop < len(probability) else 0,
+    }
+
+
+def _rivals(mentions: Sequence[Mention]) -> dict[Mention, list[Mention]]:
+    rivals: dict[Mention, list[Mention]] = {mention: [] for mention in mentions}
+    for one, other in overlaps(mentions, mentions):
+        rivals[one].append(other)
+        rivals[other].append(one)
+    return rivals
 
 
 def _long_forms(reading: Reading, definition: Definition) -> Iterator[tuple[Mention, float]]:

@@ -1,6 +1,6 @@
 """The proposer, judges and learner of pairs."""
 
-from collections import Counter
+from collections import defaultdict
 
 from nutsbolts.relations.document import Mention, Pair
 from nutsbolts.relations.reading import Reading
@@ -43,12 +43,14 @@ def features(
     reading: Reading, pairs: Candidates[Pair], mention: Candidates[Mention]
 ) -> list[dict[str, float] | None]:
     said, passage = reading.statements(mention), reading.passage
-    crowd = Counter(pair.start for pair in pairs)
+    by_sentence = defaultdict(list)
+    for pair in said.meetings:
+        by_sentence[pair.start].append(pair)
 
     def row(pair: Pair) -> dict[str, float]:
         meeting = said.meetings[pair][0]
         between, wording = said.words(*meeting.gap), said.wording
-        rivals = [p for p in wording if p.start == pair.start and p != pair]
+        rivals = [p for p in by_sentence[pair.start] if p in wording and p != pair]
         return {
             "gap": len(between),
             "forward": meeting.subject.start < meeting.object.start,
@@ -58,7 +60,7 @@ def features(
             "sentence": passage.sentence_at(pair.start),
             "sentences_left": len(passage.sentences) - passage.sentence_at(pair.start),
             "length": pair.end - pair.start,
-            "crowd": crowd[pair.start],
+            "crowd": len(by_sentence[pair.start]),
             "for": len(said.supporting[pair]),
             "against": len(said.opposing[pair]),
             "other_subject": max((wording[p] for p in rivals if p.object == pair.object), default=0),

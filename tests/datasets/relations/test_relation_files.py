@@ -103,8 +103,11 @@ def test_a_fault_is_named_by_file_and_line(tmp_path, name, text, message):
 
 def test_supplied_mentions_stay_apart_from_the_labels(tmp_path):
     corpus = written(tmp_path / "a.txt", PUBTATOR)
-    table = written(tmp_path / "m.tsv", "id\tstart\tend\ttext\ttype\tconcept\n1\t35\t39\trash\tDisease\tD7\n")
-    first, second = read_documents(corpus, CID, table)
+    table = written(
+        tmp_path / "m.tsv", 'id\tstart\tend\ttext\ttype\tconcept\n"1"\t35\t39\trash\t"Disease"\tD7\n'
+    )
+    with pytest.warns(UserWarning, match="no mentions for 1 of 2 documents, such as '2'"):
+        first, second = read_documents(corpus, CID, table)
     assert (first.document.supplied, second.document.supplied) == ((Mention(35, 39, "Disease", "D7"),), ())
     assert first.mentions == MENTIONS
     with pytest.raises(ValueError, match="no mentions for any"):
@@ -124,3 +127,8 @@ def test_names_give_splits_and_a_copy_of_a_held_out_text_is_not_fitted(tmp_path)
     assert [each.reason for each in corpus.skipped] == [
         "line 9: a copy of the held-out X_DevelopmentSet.txt#7"
     ]
+
+
+def test_a_relation_of_something_unmentioned_is_pointed_out(tmp_path):
+    with pytest.warns(UserWarning, match="line 1: 'zorbn' is no mention's"):
+        read_documents(written(tmp_path / "a.jsonl", JSONL.replace('"zorbin"', '"zorbn"')), CID)
