@@ -75,7 +75,12 @@ def print_row(heading, labelled, found, candidates, fitting, predicting):
     )
     recall = ", ".join(f"{100 * ceiling[stage].recall:.1f}" for stage in (*STAGES, LINKED_RELATION))
     costs = sum(map(unsupported, found)), round(fitting), round(1000 * predicting / len(found))
-    print("", *heading, *(f"{100 * x:.1f}" for x in ratios), recall, *costs, "", sep=" | ", flush=True)
+    print(
+        "|",
+        " | ".join(map(str, [*heading, *(f"{100 * x:.1f}" for x in ratios), recall, *costs])),
+        "|",
+        flush=True,
+    )
 
 
 def timed(work, *arguments):
@@ -110,6 +115,6 @@ if __name__ == "__main__":
         "--ablate", action="store_true", help="with TaggerOne, also leave out cues and tallies"
     )
     options = parser.parse_args()
-    print(f" | {COLUMNS} |\n " + "|---" * (COLUMNS.count("|") + 1) + "|")
+    print(f"| {COLUMNS} |\n" + "|---" * (COLUMNS.count("|") + 1) + "|")
     compare(options.folder, options.folder / TAGGER, options.splits, options.ablate)
     compare(options.folder, None, options.splits, ablate=False)

@@ -1,6 +1,9 @@
 import json
 import re
+import runpy
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +11,7 @@ from nutsbolts.relations import Document, LabelledDocument, Mention, Relation, R
 from nutsbolts.relations.supervision import scores
 from nutsbolts.solver.pipeline.scores import summed
 
+ROOT = Path(__file__).parents[2]
 TEXT = "Hana Berg works at Corvid Ltd. Ivo Gill sued Alder Inc."
 
 
@@ -108,3 +112,11 @@ def test_cues_alone_decide_where_no_relation_is_labelled(employment, news):
 def test_the_papers_mode_fits_too(employment, news):
     found = RelationExtractor.fit(employment, news["train"][:15], mode="paper").predict(TEXT)
     assert found["relation"][0] == Relation("text:hana berg", "text:corvid ltd")
+
+
+def test_the_manuals_example_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples/relations", "examples/relations")
+    runpy.run_path("examples/relations/write_news.py")["write_news"](Path("news"), {"train": 12})
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/relations.md").read_text("utf-8"), re.DOTALL)[1], {})
+    assert "accepted" in capsys.readouterr().out
