@@ -75,12 +75,8 @@ def print_row(heading, labelled, found, candidates, fitting, predicting):
     )
     recall = ", ".join(f"{100 * ceiling[stage].recall:.1f}" for stage in (*STAGES, LINKED_RELATION))
     costs = sum(map(unsupported, found)), round(fitting), round(1000 * predicting / len(found))
-    print(
-        "|",
-        " | ".join(map(str, [*heading, *(f"{100 * x:.1f}" for x in ratios), recall, *costs])),
-        "|",
-        flush=True,
-    )
+    cells = *heading, *(f"{100 * x:.1f}" for x in ratios), recall, *map(str, costs)
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 def timed(work, *arguments):
