@@ -8,6 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from nutsbolts.labelling.functions import apply_functions
+    from nutsbolts.labelling.model import LabelModel
     from nutsbolts.solver.pipeline.candidates import Candidates
     from nutsbolts.solver.pipeline.labels import Partial
     from nutsbolts.solver.pipeline.model import Model
@@ -23,6 +25,7 @@ __all__ = [
     "Candidates",
     "Example",
     "Explanation",
+    "LabelModel",
     "Model",
     "Partial",
     "Pipeline",
@@ -30,24 +33,27 @@ __all__ = [
     "Reason",
     "Score",
     "Stage",
+    "apply_functions",
 ]
 
 _HOMES = {
-    "ApproximatorWarning": "polling",
-    "Candidates": "candidates",
-    "Example": "training",
-    "Explanation": "prediction",
-    "Model": "model",
-    "Partial": "labels",
-    "Pipeline": "pipeline",
-    "Prediction": "prediction",
-    "Reason": "prediction",
-    "Score": "scores",
-    "Stage": "stage",
+    "ApproximatorWarning": "solver.pipeline.polling",
+    "Candidates": "solver.pipeline.candidates",
+    "Example": "solver.pipeline.training",
+    "Explanation": "solver.pipeline.prediction",
+    "LabelModel": "labelling.model",
+    "Model": "solver.pipeline.model",
+    "Partial": "solver.pipeline.labels",
+    "Pipeline": "solver.pipeline.pipeline",
+    "Prediction": "solver.pipeline.prediction",
+    "Reason": "solver.pipeline.prediction",
+    "Score": "solver.pipeline.scores",
+    "Stage": "solver.pipeline.stage",
+    "apply_functions": "labelling.functions",
 }
 
 
 def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'nutsbolts' has no attribute {name!r}")
-    return getattr(import_module(f"nutsbolts.solver.pipeline.{_HOMES[name]}"), name)
+    return getattr(import_module(f"nutsbolts.{_HOMES[name]}"), name)

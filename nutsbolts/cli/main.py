@@ -12,6 +12,7 @@ import typer
 
 from nutsbolts.cli.describe import describe
 from nutsbolts.cli.fetch import fetch
+from nutsbolts.cli.label import label
 from nutsbolts.cli.parse import parse
 from nutsbolts.cli.predict import predict
 from nutsbolts.cli.psl import psl
@@ -26,7 +27,7 @@ _FAILED, _INTERRUPTED = 1, 130
 _COLLECT_EVERY = 200_000  # objects
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _command in (run, predict, solve, parse, describe, psl, fetch, train, ui):
+for _command in (run, predict, solve, parse, describe, label, psl, fetch, train, ui):
     app.command()(_command)
 app.add_typer(relations, name="relations")
 

@@ -1,0 +1,1 @@
+"""Labelling with weak supervision: votes, and the texts that they were cast on."""

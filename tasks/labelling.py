@@ -1,0 +1,84 @@
+"""Labelling a file of votes. Nothing here needs Prefect, so the command is quick when it isn't tracked."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from nutsbolts.datasets.vote_files import Roles, VoteFile, read_votes
+from nutsbolts.labelling.fitted import END_MODEL
+from nutsbolts.labelling.model import LabelModel
+from nutsbolts.solver.labelling.votes import ABSTAIN, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Request:
+    """`options` are `LabelModel`'s. With a saved `model`, nothing is fitted."""
+
+    file: Path
+    roles: Roles
+    options: Mapping[str, Any]
+    model: Path | None = None
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """`scores` are on the gold rows, and only of a saved model: any other has seen them."""
+
+    model: LabelModel
+    table: pa.Table
+    counts: Mapping[str, int]
+    shares: Counter[object]
+    scores: Mapping[str, float]
+    left_out: Sequence[str]
+
+
+def labelled(request: Request) -> Labelled:
+    roles, saved = request.roles, request.model and LabelModel.load(request.model)
+    if saved and roles.classes is None:
+        roles = roles._replace(classes=saved.cardinality)
+    file = read_votes(request.file, roles)
+    if saved and saved.cardinality != len(file.classes):
+        raise ValueError(f"{request.model} has {saved.cardinality} classes, not {len(file.classes)}")
+    texts, spans = (None, None) if saved and END_MODEL not in saved.trust.index else (file.texts, file.spans)
+    model = saved or LabelModel(len(file.classes), **request.options).fit(
+        file.votes, file.gold, texts, spans=spans
+    )
+    labels, beliefs = (each(file.votes, texts, spans=spans) for each in (model.predict, model.predict_proba))
+
+    gold = np.full(len(labels), ABSTAIN) if file.gold is None else file.gold
+    known = gold != ABSTAIN
+    counts = {"rows": len(labels), "functions": file.votes.shape[1], "classes": len(file.classes)}
+    counts |= {"gold labels": int(known.sum()), "texts": sum(map(bool, texts or ()))}
+    scores = (
+        _scores(labels[known], gold[known].astype(int), len(file.classes)) if saved and known.any() else {}
+    )
+    shares = Counter[object](dict(zip(file.classes, np.bincount(labels).tolist(), strict=False)))
+    return Labelled(model, _table(file, labels, beliefs), counts, shares, scores, file.rest.column_names)
+
+
+def _table(file: VoteFile, labels: Ints, beliefs: Floats) -> pa.Table:
+    """The file's other columns, and then ours. Where one of its names is one of ours, ours gives way."""
+    columns = {"label": np.array(file.classes)[labels], "confidence": beliefs[np.arange(len(labels)), labels]}
+    columns |= {f"p_{name}": beliefs[:, number] for number, name in enumerate(file.classes)}
+    table = {name: file.rest[name] for name in file.rest.column_names}
+    for name, column in columns.items():
+        while name in table:
+            name = f"predicted_{name}"
+        table[name] = pa.array(column)
+    return pa.table(table)
+
+
+def _scores(labels: Ints, gold: Ints, classes: int) -> dict[str, float]:
+    right, said, true = (
+        np.bincount(each, minlength=classes) for each in (gold[labels == gold], labels, gold)
+    )
+    f1 = 2 * right / (said + true).clip(1)
+    return {
+        "accuracy": float(right.sum() / len(gold)),
+        "f1": float(f1[1] if classes == 2 else f1[true > 0].mean()),
+    }
