@@ -51,7 +51,8 @@ def passages(texts: Iterable[str | None], spans: ArrayLike | None, rows: int) ->
     if len(given) != rows:
         raise ValueError(f"there are {len(given):,} texts for {rows:,} rows of votes")
     if spans is None:
-        return [Passage((" ".join(text[:MOST_CHARACTERS].split()),)) for text in given]
+        whole = {text: Passage((" ".join(text[:MOST_CHARACTERS].split()),)) for text in set(given)}
+        return [whole[text] for text in given]
     offsets = np.asarray(spans, float)
     if offsets.ndim < 2 or len(offsets) != rows or not offsets.size or offsets[0].size % 2:
         raise ValueError(f"spans must give a start and an end for each span, in each of {rows:,} rows")

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -37,13 +37,14 @@ class Phrases:
 
     def vectors(self, passages: Sequence[Passage]) -> csr_array:
         """Of length 1, or 0."""
-        known = self._columns
-        rows = [sorted({known[name] for name in _phrases(each) if name in known}) for each in passages]
+        known, place = self._columns, {each: row for row, each in enumerate(dict.fromkeys(passages))}
+        rows = [sorted({known[name] for name in _phrases(each) if name in known}) for each in place]
         counts = np.array([len(row) for row in rows], np.int64)
         columns = np.array([column for row in rows for column in row], np.int64)
         owners = np.arange(len(rows)).repeat(counts)
         values = self.rarity[columns] / np.sqrt(np.bincount(owners, self.rarity[columns] ** 2))[owners]
-        return csr_array((values, (owners, columns)), (len(rows), len(known)), dtype=np.float32)
+        distinct = csr_array((values, (owners, columns)), (len(rows), len(known)), dtype=np.float32)
+        return distinct[np.array([place[each] for each in passages], np.int64)]
 
 
 def _phrases(passage: Passage) -> Iterator[str]:
@@ -69,6 +70,7 @@ def _phrases(passage: Passage) -> Iterator[str]:
         yield f"# {passage.order} {[size.bit_length() for size in sizes]}"
 
 
+@lru_cache(maxsize=MOST_PHRASES)
 def _shape(word: str) -> str:
     """
     >>> _shape("McDuff"), _shape("150ppm")
