@@ -17,7 +17,7 @@ def label_flow(request: Request, workspace: Path) -> Labelled:
     parameters = {"model": request.model.resolve()} if request.model else request.options
     with tracked_run("labelling", "label", request.file, workspace, parameters) as run:
         with waiting(run.progress, "Label"):
-            result: Labelled = task(labelled, cache_policy=NO_CACHE)(request)
+            result = task(cache_policy=NO_CACHE)(labelled)(request)
         _record(run, result)
     return result
 

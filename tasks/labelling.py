@@ -48,7 +48,8 @@ def labelled(request: Request) -> Labelled:
     model = saved or LabelModel(len(file.classes), **request.options).fit(
         file.votes, file.gold, texts, spans=spans
     )
-    labels, beliefs = (each(file.votes, texts, spans=spans) for each in (model.predict, model.predict_proba))
+    labels = model.predict(file.votes, texts, spans=spans)
+    beliefs = model.predict_proba(file.votes, texts, spans=spans)
 
     gold = np.full(len(labels), ABSTAIN) if file.gold is None else file.gold
     known = gold != ABSTAIN

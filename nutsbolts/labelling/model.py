@@ -94,9 +94,7 @@ class LabelModel:
             None if text is None else [text], None if spans is None else np.ravel(spans)[None], 1
         )
         if not isinstance(row, int | np.integer):
-            one = row.to_frame().T if isinstance(row, pd.Series) else row
-            whole = isinstance(one, pd.DataFrame) or issparse(one)
-            matrix, number = self._matrix(one.reshape(1, -1) if issparse(one) else one if whole else [one]), 0
+            matrix, number = self._matrix(_as_matrix(row)), 0
             if len(matrix) != 1:
                 raise ValueError(f"explain takes one row, not {len(matrix)}")
         elif self._seen and -len(self._seen[0]) <= row < len(self._seen[0]):
@@ -162,3 +160,11 @@ def _passages(texts: Texts | None, spans: ArrayLike | None, rows: int) -> list[P
     if texts is None and spans is not None:
         raise ValueError("spans are places in texts, and there are no texts")
     return None if texts is None else passages(texts, spans, rows)
+
+
+def _as_matrix(row: Any) -> Any:
+    if issparse(row):
+        return row.reshape(1, -1)
+    if isinstance(row, pd.Series):
+        return row.to_frame().T
+    return row if isinstance(row, pd.DataFrame) else [row]

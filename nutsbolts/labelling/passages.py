@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import numpy as np
@@ -25,6 +25,7 @@ class Passage:
     Passage(parts=('', 'Ann', 'met her husband ,', 'Bob', '.'), order=(1, 0), gaps=(4,))
     """
 
+    text: str = field(compare=False, repr=False)
     parts: tuple[str, ...]
     order: tuple[int, ...] = ()
     gaps: tuple[int, ...] = ()
@@ -40,7 +41,7 @@ class Passage:
         words[0] = WORD.findall(text[: edges[1]][-MOST_CHARACTERS:])
         left, *inner, right = words
         kept = [left[-_OUTER_WORDS:], *map(_ends, inner), right[:_OUTER_WORDS]]
-        return cls(tuple(map(" ".join, kept)), tuple(order), tuple(map(len, inner[1::2])))
+        return cls(text, tuple(map(" ".join, kept)), tuple(order), tuple(map(len, inner[1::2])))
 
 
 def passages(texts: Iterable[str | None], spans: ArrayLike | None, rows: int) -> list[Passage]:
@@ -51,7 +52,7 @@ def passages(texts: Iterable[str | None], spans: ArrayLike | None, rows: int) ->
     if len(given) != rows:
         raise ValueError(f"there are {len(given):,} texts for {rows:,} rows of votes")
     if spans is None:
-        whole = {text: Passage((" ".join(text[:MOST_CHARACTERS].split()),)) for text in set(given)}
+        whole = {text: Passage(text, (" ".join(text[:MOST_CHARACTERS].split()),)) for text in set(given)}
         return [whole[text] for text in given]
     offsets = np.asarray(spans, float)
     if offsets.ndim < 2 or len(offsets) != rows or not offsets.size or offsets[0].size % 2:

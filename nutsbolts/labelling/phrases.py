@@ -1,4 +1,4 @@
-"""Passages as TF-IDF vectors of their words, word pairs and word shapes."""
+"""Passages as TF-IDF vectors of their words, word pairs and word shapes, with facts of their layout."""
 
 import re
 from collections import Counter
@@ -15,6 +15,7 @@ from nutsbolts.labelling.passages import WORD, Passage
 
 MOST_PHRASES = 50_000
 _NEAR = 3  # Words from a span.
+_LAYOUT = "\t"  # No word has this.
 _RUNS = re.compile(r"([Aa])\1+")
 
 
@@ -35,14 +36,21 @@ class Phrases:
     def _columns(self) -> dict[str, int]:
         return {name: column for column, name in enumerate(self.names)}
 
+    @cached_property
+    def layout(self) -> NDArray[np.bool_]:
+        """Which are facts of layout."""
+        return np.array([name.startswith(_LAYOUT) for name in self.names], bool)
+
     def vectors(self, passages: Sequence[Passage]) -> csr_array:
-        """Of length 1, or 0."""
+        """A fact of layout is 1. The rest of a row has the length 1, or 0."""
         known, place = self._columns, {each: row for row, each in enumerate(dict.fromkeys(passages))}
         rows = [sorted({known[name] for name in _phrases(each) if name in known}) for each in place]
         counts = np.array([len(row) for row in rows], np.int64)
         columns = np.array([column for row in rows for column in row], np.int64)
         owners = np.arange(len(rows)).repeat(counts)
-        values = self.rarity[columns] / np.sqrt(np.bincount(owners, self.rarity[columns] ** 2))[owners]
+        layout = self.layout[columns]
+        lengths = np.sqrt(np.bincount(owners, self.rarity[columns] ** 2 * ~layout))[owners]
+        values = np.where(layout, 1, self.rarity[columns] / lengths.clip(1))
         distinct = csr_array((values, (owners, columns)), (len(rows), len(known)), dtype=np.float32)
         return distinct[np.array([place[each] for each in passages], np.int64)]
 
@@ -63,11 +71,21 @@ def _phrases(passage: Passage) -> Iterator[str]:
             yield from (f"{place}> {word.lower()}" for word in words[:_NEAR] if place)
             yield from (f"{place}< {word.lower()}" for word in words[-_NEAR:] if place < len(parts) - 1)
     yield from map(" ".join, pairwise(line))
-    for sizes in [passage.gaps] if passage.order else [[len(line)]]:
-        yield from (
-            f"{n}# over {2**power}" for n, size in enumerate(sizes) for power in range(size.bit_length())
-        )
-        yield f"# {passage.order} {[size.bit_length() for size in sizes]}"
+    yield from (f"{_LAYOUT}{fact}" for fact in _layout(passage, parts))
+
+
+def _layout(passage: Passage, parts: Sequence[Sequence[str]]) -> Iterator[str]:
+    """Lengths, by powers of 2; and of spans, their order, what they share, and the capitals between them."""
+    counts = {"words": len(parts[0])}
+    if passage.order:
+        spans = [[word.lower() for word in words] for words in parts[1::2]]
+        counts = {f"gap {n}": size for n, size in enumerate(passage.gaps)}
+        counts |= {f"span {n}": len(words) for n, words in enumerate(spans)}
+        counts |= {f"capitals {n}": sum(map(str.istitle, words)) for n, words in enumerate(parts[2:-1:2])}
+        yield f"order {passage.order}"
+        for n, (one, other) in enumerate(pairwise(spans)):
+            yield from (f"share {n} {end}" for end in (0, -1) if one and other and one[end] == other[end])
+    yield from (f"{name} from {2**n}" for name, count in counts.items() for n in range(count.bit_length()))
 
 
 @lru_cache(maxsize=MOST_PHRASES)

@@ -18,22 +18,35 @@ from nutsbolts.solver.labelling.regression import Free, Tied, regress
 from nutsbolts.solver.labelling.votes import ABSTAIN, Floats, Ints, Mask, Votes
 from nutsbolts.solver.labelling.weights import Weights
 
-_SHARPEN = 2.0  # The votes' scores are multiplied by this, to teach.
 _SILENT_MASS = 0.15  # What a row without votes counts for, until the end model has an opinion of it.
-_VOICE = 2.5  # What the end model's log odds are multiplied by, where each row has a text of its own.
+_VOICE = 2.7  # What the end model's log odds are multiplied by, where each row has a text of its own.
 _VOICE_DOUBT = 0.7  # Gold labels move that from 1, with this standard deviation.
+_BIAS_SPREAD = 0.5
+_LEAST_UNIT = 0.01  # Vectors that differ by less are all but the same.
 
 
 class _Spreads(NamedTuple):
     """Standard deviations of weights, as they are for about `rows` rows."""
 
     phrase: float
+    layout: float
     vector: float
     rows: int
 
 
-_BY_VOTES, _BY_GOLD = _Spreads(0.6, 1.0, 2000), _Spreads(0.7, 0.5, 500)
-_BIAS_SPREAD = 0.5
+# A rule fires more often in a long stretch of text, so votes would teach the wrong thing about layout.
+_BY_VOTES, _BY_GOLD = _Spreads(0.6, 0.0, 1.0, 2000), _Spreads(0.8, 0.3, 0.5, 500)
+
+
+@dataclass(frozen=True)
+class _Features:
+    phrases: csr_array
+    layout: Mask
+    vectors: NDArray[np.float32]
+
+    def terms(self, classes: int, spreads: _Spreads, ease: float) -> list[Free]:
+        by_column = ease * np.where(self.layout, spreads.layout, spreads.phrase)[:, None]
+        return [Free(self.phrases, classes, by_column), Free(self.vectors, classes, ease * spreads.vector)]
 
 
 @dataclass(frozen=True)
@@ -45,8 +58,9 @@ class _Linear:
     def __mul__(self, factor: float) -> "_Linear":
         return _Linear(factor * self.by_phrase, factor * self.by_vector, factor * self.bias)
 
-    def scores(self, phrases: csr_array, vectors: NDArray[np.float32]) -> Floats:
-        return np.asarray(phrases @ self.by_phrase + vectors @ self.by_vector.astype(np.float32) + self.bias)
+    def scores(self, features: _Features) -> Floats:
+        by_vector = features.vectors @ self.by_vector.astype(np.float32)
+        return np.asarray(features.phrases @ self.by_phrase + by_vector + self.bias)
 
 
 def taught(
@@ -62,23 +76,26 @@ def taught(
 
     Silence teaches only where the functions are `seeking` a class. Else it is a guess, for want of a text.
     """
-    weights = weights if seeking else replace(weights, silence=0 * weights.silence)
     vocabulary, (encoder, vectors) = Phrases.of(passages), _vectors(encoder, passages)
-    phrases, centre = vocabulary.vectors(passages), vectors.mean(axis=0)
+    centre = vectors.mean(axis=0)
     vectors -= centre
-    unit = float(np.linalg.norm(vectors) / np.sqrt(len(vectors))) or 1.0
+    unit = max(float(np.linalg.norm(vectors) / np.sqrt(len(vectors))), _LEAST_UNIT)
     vectors /= unit
+    features = _Features(vocabulary.vectors(passages), vocabulary.layout, vectors)
 
     # Rows that share a text, as the pairs in one sentence do, may differ in class: it says less of each.
-    voice, labelled = _VOICE * len(set(passages)) / len(passages), gold != ABSTAIN
-    scores, mass = weights.scores(votes), np.where(votes.silent, _SILENT_MASS * seeking, 1) * ~labelled
-    first = _imitating(scores, mass, phrases, vectors)
-    linear = _imitating(scores + voice * first.scores(phrases, vectors), 1.0 * ~labelled, phrases, vectors)
-    if labelled.any():
-        texts = len({passages[row] for row in np.flatnonzero(labelled)})
-        weights, linear = _with_gold(weights, linear, votes, gold, labelled, phrases, vectors, texts)
-    else:
+    voice, open_rows = _VOICE * len({each.text for each in passages}) / len(passages), gold == ABSTAIN
+    weights = weights if seeking else replace(weights, silence=0 * weights.silence)
+    scores = weights.scores(votes)
+    first = _imitating(scores, np.where(votes.silent, _SILENT_MASS * seeking, 1) * open_rows, features)
+    linear = _imitating(scores + voice * first.scores(features), 1.0 * open_rows, features)
+    if open_rows.all():
         linear *= voice
+    else:
+        rows = np.flatnonzero(~open_rows)
+        own = _Features(features.phrases[rows], features.layout, vectors[rows])
+        texts = len({passages[row] for row in rows.tolist()})
+        weights, linear = _with_gold(weights, linear, votes[rows], gold[rows], own, texts)
     by_vector = linear.by_vector / unit
     bias = linear.bias - centre @ by_vector
     return weights, EndModel(vocabulary, encoder, len(passages[0].order), linear.by_phrase, by_vector, bias)
@@ -93,42 +110,29 @@ def _vectors(encoder: str | None, passages: Sequence[Passage]) -> tuple[str | No
         return None, encoded(None, passages)
 
 
-def _imitating(scores: Floats, mass: Floats, phrases: csr_array, vectors: NDArray[np.float32]) -> _Linear:
+def _imitating(scores: Floats, mass: Floats, features: _Features) -> _Linear:
     """The log likelihood ratios of the texts, for classes as the scores have them.
 
     More rows repeat the same faults of the same rules, so the prior tightens as they grow.
     """
-    classes, targets = scores.shape[1], softmax(_SHARPEN * scores, axis=1) * mass[:, None]
-    ease = (_BY_VOTES.rows / max(np.count_nonzero(mass), _BY_VOTES.rows / 4)) ** 0.25
-    terms = [
-        Free(phrases, classes, _BY_VOTES.phrase * ease),
-        Free(vectors, classes, _BY_VOTES.vector * ease),
-        Free(np.ones((len(mass), 1)), classes, _BIAS_SPREAD),
-    ]
+    classes, targets = scores.shape[1], softmax(scores, axis=1) * mass[:, None]
+    ease = (_BY_VOTES.rows / max(int(np.count_nonzero(mass)), _BY_VOTES.rows / 4)) ** 0.25
+    terms = [*features.terms(classes, _BY_VOTES, ease), Free(np.ones((len(mass), 1)), classes, _BIAS_SPREAD)]
     base_rates = np.log((targets.sum(axis=0) + 1) / (mass.sum() + classes))
     by_phrase, by_vector, [bias] = map(Free.weights, terms, regress(base_rates, targets, terms))
     return _Linear(by_phrase, by_vector, bias)
 
 
 def _with_gold(
-    weights: Weights,
-    linear: _Linear,
-    votes: Votes,
-    gold: Ints,
-    labelled: Mask,
-    phrases: csr_array,
-    vectors: NDArray[np.float32],
-    texts: int,
+    weights: Weights, linear: _Linear, votes: Votes, gold: Ints, features: _Features, texts: int
 ) -> tuple[Weights, _Linear]:
     """The end model has not seen the gold rows, so they tell fairly how far to trust it."""
-    classes, ease = votes.classes, max(1, texts / _BY_GOLD.rows) ** 0.25
-    phrases, vectors = phrases[labelled], vectors[labelled]
-    said, used = linear.scores(phrases, vectors), np.unique(phrases.indices)
-    words = Free(phrases[:, used], classes, _BY_GOLD.phrase * ease)
-    senses = Free(vectors, classes, _BY_GOLD.vector * ease)
-    louder = Tied(csr_array(_VOICE_DOUBT * said.reshape(-1, 1)), classes)
-    weights, found = corrected(weights, votes[labelled], gold[labelled], said, [louder, words, senses])
+    said, used = linear.scores(features), np.unique(features.phrases.indices)
+    present = _Features(features.phrases[:, used], features.layout[used], features.vectors)
+    phrases, vectors = present.terms(votes.classes, _BY_GOLD, max(1, texts / _BY_GOLD.rows) ** 0.25)
+    louder = Tied(csr_array(_VOICE_DOUBT * said.reshape(-1, 1)), votes.classes)
+    weights, found = corrected(weights, votes, gold, said, [louder, phrases, vectors])
     linear *= 1 + _VOICE_DOUBT * float(found[0][0])
-    linear.by_phrase[used] += words.weights(found[1])
-    linear.by_vector[:] += senses.weights(found[2])
+    linear.by_phrase[used] += phrases.weights(found[1])
+    linear.by_vector[:] += vectors.weights(found[2])
     return weights, linear

@@ -130,7 +130,7 @@ def _in_order(frame: pd.DataFrame, expected: Sequence[str] | None) -> pd.DataFra
     if expected is None:
         return frame
     faults = [f"{name!r} is missing" for name in expected if name not in frame.columns]
-    faults += [f"{name!r} is new" for name in frame.columns.difference(expected)]
+    faults += [f"{name!r} is new" for name in frame.columns.difference(list(expected))]
     if faults:
         raise ValueError(f"the columns of votes are not those that were fitted: {', '.join(faults[:10])}")
     return frame[list(expected)]

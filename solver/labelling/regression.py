@@ -30,11 +30,14 @@ class Term(Protocol):
 
 @dataclass(frozen=True)
 class Free:
-    """A weight for each feature and class, with the standard deviation `spread`. Features may be sparse."""
+    """A weight for each class and each of the features, which may be sparse.
+
+    `spread` is their standard deviation: one, or a column with one for each feature.
+    """
 
     features: Any
     classes: int
-    spread: float
+    spread: float | Floats
 
     @property
     def size(self) -> int:
