@@ -100,7 +100,13 @@ def fit_snorkel(matrix: np.ndarray, classes: int, **options: Any) -> Any:
 
 @cache
 def snorkel_model(name: str, **options: Any) -> Any:
-    return fit_snorkel(votes(_LOADED[name].train), _LOADED[name].classes, **options)
+    """The default one, where these options diverge: Snorkel then raises a plain Exception."""
+    try:
+        return fit_snorkel(votes(_LOADED[name].train), _LOADED[name].classes, **options)
+    except Exception:
+        if not options:
+            raise
+        return snorkel_model(name)
 
 
 def tuned_snorkel(data: Set, gold: pd.DataFrame) -> Any:

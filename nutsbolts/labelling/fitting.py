@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import softmax
+from scipy.special import expit, softmax
 
 from nutsbolts.labelling.fitted import END_MODEL, Fitted, Settings, Voice
 from nutsbolts.labelling.passages import Passage
@@ -27,6 +27,7 @@ MOST_TEXTS = 25_000
 
 _MOST_SCORES = 4_000_000
 _PROBED_ROWS = 1000
+_DOUBTFUL = 0.25  # Log odds: less than those of the weakest vote.
 
 
 def fit(settings: Settings, matrix: LabelMatrix, gold: Ints, passages: Sequence[Passage] | None) -> Fitted:
@@ -39,10 +40,14 @@ def fit(settings: Settings, matrix: LabelMatrix, gold: Ints, passages: Sequence[
     attested = votes.credited().any(axis=0) | np.isin(np.arange(votes.classes), known)
 
     def voice(weights: Weights, scores: Floats) -> Voice:
-        return Voice(weights, Decision.serving(settings.metric, softmax(scores, axis=1), attested))
+        least = np.where(attested, 0.0, 1.0)  # F1 would guess at a class that nothing speaks for.
+        rarity = weights.prior[0] - weights.prior[1]
+        if seeking and rarity > 0 and not labelled.any():  # Nor is a vote against a rare class taken for it.
+            least[1] = max(least[1], expit(-rarity - _DOUBTFUL))
+        return Voice(weights, Decision.serving(settings.metric, softmax(scores, axis=1), least))
 
     if settings.mode == "paper":
-        weights, trust = paper_weights(votes, known)
+        weights, trust = paper_weights(votes, known, seeking=seeking)
         agreed, table = weights, _trust(weights, matrix, gold).assign(trust=trust)
     else:
         agreed = agreed_weights(votes, seeking=seeking)

@@ -15,7 +15,7 @@ from nutsbolts.solver.labelling.weights import Weights
 
 # Standard deviations. The first two are shares of a weight, and the rest are log odds.
 _ALL, _CLASS = 0.4, 0.5
-_EACH, _PRIOR, _SILENCE = 0.45, 0.8, 1.0
+_EACH, _PRIOR, _SILENCE = 0.8, 0.8, 1.5
 
 
 def corrected(

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from nutsbolts.solver.labelling.votes import Floats, Ints, Mask
+from nutsbolts.solver.labelling.votes import Floats, Ints
 
 Metric = Literal["accuracy", "f1"]
 
@@ -16,8 +16,8 @@ class Decision(NamedTuple):
     gain: Floats
 
     @classmethod
-    def serving(cls, metric: Metric, beliefs: Floats, attested: Mask) -> "Decision":
-        """F1 is that of class 1 among two, and else the mean. It seeks only the classes that are `attested`.
+    def serving(cls, metric: Metric, beliefs: Floats, least: Floats) -> "Decision":
+        """F1 is that of class 1 among two, and else the mean. No threshold is below `least`.
 
         One more row changes a class's F1 by 2(belief − F1/2) over its true and its predicted rows together.
         These are estimated at the best threshold, by taking the beliefs at their word.
@@ -29,7 +29,7 @@ class Decision(NamedTuple):
         sizes = np.arange(1, len(found) + 1)[:, None] + found[-1]
         best = (found / sizes).argmax(axis=0), np.arange(classes)
         counted = np.arange(classes) >= (classes == 2)
-        return cls(np.where(attested, found[best] / sizes[best], 1), counted / sizes[best])
+        return cls(np.maximum(found[best] / sizes[best], least), counted / sizes[best])
 
     def labels(self, beliefs: Floats) -> Ints:
         return np.asarray((self.gain * (beliefs - self.threshold)).argmax(axis=1))

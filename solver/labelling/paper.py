@@ -17,11 +17,14 @@ _FIT_EVERY = 4
 _FIRST_TRUST = 0.7
 _STATED = np.ones(2)  # The weights of the equations, and of the priors.
 _LEAST_WEIGHT = 1e-3
-_TIE_BREAK = 1e-3
+_TIE_BREAK, _UNSOUGHT = 1e-3, 4.0  # Log odds.
 
 
-def paper_weights(votes: Votes, gold: Ints) -> tuple[Weights, Floats]:
-    """Also each function's trust."""
+def paper_weights(votes: Votes, gold: Ints, *, seeking: bool = False) -> tuple[Weights, Floats]:
+    """Also each function's trust.
+
+    No rule speaks of a row that has no vote. It gets the usual class; or the first, if `seeking` the second.
+    """
     votes, gold = votes[~votes.silent], gold[~votes.silent]
     classes, labelled, cast = votes.classes, gold != ABSTAIN, votes.credited().sum(axis=1)
     trust, rules = np.full(votes.functions, _FIRST_TRUST), _STATED
@@ -33,8 +36,9 @@ def paper_weights(votes: Votes, gold: Ints) -> tuple[Weights, Floats]:
         # A vote agrees by y on its own class, and by 1 − y on each of the others.
         agreement = (2 * votes.credited(state).sum(axis=1) + (classes - 2) * cast) / classes
         trust = np.where(cast > 0, agreement / np.where(cast > 0, cast, 1), trust)
-    usual = _TIE_BREAK * (state.sum(axis=0) + 1) / (len(state) + classes)
-    return Weights.plain(2 * _pulls(trust, rules, classes), np.zeros(classes), usual), trust
+    usual = (state.sum(axis=0) + 1) / (len(state) + classes)
+    silence = np.array([_UNSOUGHT, 0]) if seeking else _TIE_BREAK * usual
+    return Weights.plain(2 * _pulls(trust, rules, classes), np.zeros(classes), silence), trust
 
 
 def map_state(votes: Votes, trust: Floats, rules: Floats) -> Floats:

@@ -146,6 +146,16 @@ def test_votes_for_one_class_alone_give_that_class(vote, metric):
     assert set(LabelModel(2, metric).fit(L).predict(L)) == {vote}
 
 
+def test_votes_against_a_very_rare_class_are_not_taken_for_it():
+    L = np.array([[1, -1]] * 2 + [[-1, 0]] * 20_000 + [[-1, -1]] * 500)
+    for mode in MODES:
+        assert LabelModel(2, "f1", mode=mode).fit(L).predict([[1, -1], [-1, 0], [-1, -1]]).tolist() == [
+            1,
+            0,
+            0,
+        ]
+
+
 def test_a_thousand_classes_fit():
     L, truth = planted([0.9] * 5, classes=1000, coverage=1, rows=1500)
     assert (
