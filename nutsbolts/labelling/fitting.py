@@ -27,7 +27,7 @@ MOST_TEXTS = 25_000
 
 _MOST_SCORES = 4_000_000
 _PROBED_ROWS = 1000
-_DOUBTFUL = 0.25  # Log odds: less than those of the weakest vote.
+_RARE, _DOUBTFUL = 1.0, 0.25  # Log odds: against a rare class, and less than those of the weakest vote.
 
 
 def fit(settings: Settings, matrix: LabelMatrix, gold: Ints, passages: Sequence[Passage] | None) -> Fitted:
@@ -42,7 +42,7 @@ def fit(settings: Settings, matrix: LabelMatrix, gold: Ints, passages: Sequence[
     def voice(weights: Weights, scores: Floats) -> Voice:
         least = np.where(attested, 0.0, 1.0)  # F1 would guess at a class that nothing speaks for.
         rarity = weights.prior[0] - weights.prior[1]
-        if seeking and rarity > 0 and not labelled.any():  # Nor is a vote against a rare class taken for it.
+        if seeking and rarity > _RARE and not labelled.any():  # Nor may a vote against it count for it.
             least[1] = max(least[1], expit(-rarity - _DOUBTFUL))
         return Voice(weights, Decision.serving(settings.metric, softmax(scores, axis=1), least))
 

@@ -19,8 +19,8 @@ _SEVERAL_FROM = 0.05  # The share of a function's votes that must be for other c
 _FUNCTION_DOUBT, _VOTE_DOUBT = 5.0, 30.0  # The priors' strengths, in votes.
 _TEMPER = 0.65  # Votes aren't independent, so their sum is too sure.
 _SILENCE = 0.5  # Of two classes, the first is the usual default: log odds for it, where nothing fired.
-_DEFAULT_DISCOUNT = 0.12  # So a rule that only ever says that class is this much weaker.
-_RARE_SILENCE, _RARITY = 2.0, 0.75  # The same where class 1 is sought; and the heed paid to how rare it is.
+_DEFAULT_DISCOUNT = 0.2  # So a rule that only ever says that class is this much weaker.
+_RARE_SILENCE, _RARITY = 2.0, 0.85  # The same where class 1 is sought; and the heed paid to how rare it is.
 _USUAL_CLASS = 0.5  # Of more classes, silence suggests the common ones, to this power.
 
 
