@@ -13,9 +13,10 @@ def test_the_pipeline_example_runs_and_explains_itself(capsys):
     assert "after_keyword voted 1.00" in capsys.readouterr().out
 
 
-def test_the_psl_example_runs_and_explains_itself(capsys):
-    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs/psl.md").read_text("utf-8"), re.DOTALL)[1], {})
-    assert "satisfaction" in capsys.readouterr().out
+@pytest.mark.parametrize(("page", "word"), [("psl.md", "satisfaction"), ("labelling.md", "(prior)")])
+def test_an_example_runs_and_explains_itself(capsys, page, word):
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)[1], {})
+    assert word in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
