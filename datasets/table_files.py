@@ -2,19 +2,23 @@
 
 import csv
 from collections import Counter
+from collections.abc import Iterator
 from functools import reduce
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 _PARQUET = (".parquet", ".pq")
 _SEPARATORS = ",;\t|"
-_BLOCK_BYTES = 1 << 24  # No row may be longer.
+_LONGEST_CELL = 1 << 24
+_BATCH_CELLS = 1 << 18
+_MOST_TITLES = 20
 _MOST_LISTED = 12
 
 
@@ -22,22 +26,20 @@ class TableFile:
     """The cells of a CSV file stay text. A column that has neither a name nor a cell is left out."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.is_csv = path, path.suffix.lower() not in _PARQUET
         try:
-            table, first = (pq.read_table(path), 1) if path.suffix.lower() in _PARQUET else _read_csv(path)
-        except (UnicodeDecodeError, pa.ArrowException, csv.Error) as error:
-            if isinstance(error, UnicodeDecodeError) or "UTF8" in str(error):
-                raise ValueError(f"{path} is not UTF-8 text: save it as CSV UTF-8, or as Parquet") from error
+            table, numbers = _read_csv(path) if self.is_csv else (pq.read_table(path), None)
+        except UnicodeDecodeError as error:
+            raise ValueError(f"{path} is not UTF-8 text: save it as CSV UTF-8, or as Parquet") from error
+        except (pa.ArrowException, csv.Error) as error:
             raise ValueError(f"{path} can't be read as a table: {error!s:.300}") from error
         names = [name.strip() for name in table.column_names]
         used = [n for n, name in enumerate(names) if name or _filled(table.column(n)).any()]
         self.table = table.rename_columns(names).select(used)
-        self._numbers = first + np.arange(len(table))
-        if all(name.lstrip("-").isdigit() for name in names) and names != [str(n) for n in range(len(names))]:
-            raise ValueError(f"{path} starts with a row of numbers: its first row must name each column")
+        self._numbers = np.array(numbers or range(1, len(table) + 1))
         for name, count in Counter(self.names).items():
             if count > 1:
-                raise ValueError(f"{path} has two columns named {name!r}: its first row must name each")
+                raise ValueError(f"{path} has two columns named {name!r}: one header row must name each")
 
     @property
     def names(self) -> list[str]:
@@ -55,15 +57,14 @@ class TableFile:
         name = usual if wanted is None else wanted
         return spellings.get(name, spellings.get(name.lower())) if name else None
 
+    def texts(self, name: str) -> pa.ChunkedArray:
+        if pa.types.is_nested(kind := self.table[name].type):
+            raise ValueError(f"{self.path}: the column {name!r} holds {kind}, not single values")
+        return pc.cast(self.table[name], pa.large_string()).fill_null("")
+
     def distinct(self, name: str) -> tuple[list[str], NDArray[np.int32]]:
         """A column's different cells, as trimmed text, and which of them each row has."""
-        if pa.types.is_nested(self.table[name].type):
-            raise ValueError(
-                f"{self.path}: the column {name!r} holds {self.table[name].type}, not single values"
-            )
-        coded = (
-            pc.cast(self.table[name], pa.large_string()).fill_null("").combine_chunks().dictionary_encode()
-        )
+        coded = self.texts(name).combine_chunks().dictionary_encode()
         return [word.strip() for word in coded.dictionary.to_pylist()], coded.indices.to_numpy()
 
     def drop_empty_rows(self) -> None:
@@ -75,25 +76,54 @@ class TableFile:
         return ValueError(f"{self.path}, row {self._numbers[row]}, column {name!r}: {cause}")
 
 
-def _read_csv(path: Path) -> tuple[pa.Table, int]:
-    """Also the number of the first row under the header."""
-    with path.open(encoding="utf-8-sig") as file:
-        above, header = next(
-            ((n, line) for n, line in enumerate(file) if line.strip(f"{_SEPARATORS} \n")), (0, "")
-        )
-    if not header:
+def _read_csv(path: Path) -> tuple[pa.Table, list[int]]:
+    """Also the number of each row."""
+    csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+    numbers: list[int] = []
+
+    def checked(rows: Iterator[list[str]]) -> Iterator[list[str]]:
+        number = top
+        try:
+            for number, row in enumerate(rows, top + 1):
+                if len(row) != len(names) and any(map(str.strip, row)):
+                    fix = "put a cell that holds the separator in quotes, with no space before them"
+                    raise ValueError(
+                        f"{path}, row {number} has {len(row)} cells, but the header in row {top} has "
+                        f"{len(names)}{f': {fix}' * (len(row) > len(names))}"
+                    )
+                if len(row) == len(names) or len(names) == 1:
+                    numbers.append(number)
+                    yield row or [""]
+        except csv.Error as error:
+            cause = "a cell that opens with a quote must end with one, and double any inside it"
+            raise ValueError(f"{path}, row {number + 1}: {cause}") from error
+
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        lines = list(islice(file, _MOST_TITLES))
+        top, separator = _header(path, lines)
+        # Else a space is part of its cell, and spans count it.
+        spaced = 0 < lines[top - 1].count(separator) <= 2 * lines[top - 1].count(f"{separator} ")
+        dialect: dict[str, Any] = {"delimiter": separator, "skipinitialspace": spaced}
+        below = chain(lines[top - 1 :], file)
+        names = next(csv.reader(below, **dialect))
+        rows, batches = checked(csv.reader(below, strict=True, **dialect)), []
+        while cells := list(chain.from_iterable(islice(rows, _BATCH_CELLS // len(names) + 1))):
+            batches.append([pa.array(cells[n :: len(names)], pa.string()) for n in range(len(names))])
+    columns = [pa.chunked_array([batch[n] for batch in batches], pa.string()) for n in range(len(names))]
+    return pa.table(columns, names), numbers
+
+
+def _header(path: Path, lines: list[str]) -> tuple[int, str]:
+    """Its row and its separator. Above several columns, a line with nothing beyond one cell is a title."""
+    headers = []
+    for number, line in enumerate(lines, 1):
+        cells = {each: next(csv.reader([line], delimiter=each)) for each in _SEPARATORS}
+        separator = max(cells, key=lambda each: len(cells[each]))
+        if any(map(str.strip, cells[separator])):
+            headers.append((not any(map(str.strip, cells[separator][1:])), number, separator))
+    if not headers:
         raise ValueError(f"{path} is empty")
-    separator = max(_SEPARATORS, key=lambda each: len(next(csv.reader([header], delimiter=each))))
-    names = next(csv.reader([header], delimiter=separator, skipinitialspace=True))
-    table = pyarrow.csv.read_csv(
-        path,
-        pyarrow.csv.ReadOptions(
-            use_threads=False, block_size=_BLOCK_BYTES, skip_rows=above + 1, column_names=names
-        ),
-        pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-    )
-    return table, above + 2
+    return min(headers)[1:]
 
 
 def _filled(column: pa.ChunkedArray) -> NDArray[np.bool_]:

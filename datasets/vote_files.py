@@ -1,7 +1,8 @@
 """A file of votes, as CSV or Parquet: which column is what, and its cells as classes."""
 
 import re
-from collections.abc import Sequence
+import warnings
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -10,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from nutsbolts.datasets.table_files import TableFile
 from nutsbolts.labelling.fitted import MOST_CLASSES
+from nutsbolts.labelling.passages import stray_spans
 from nutsbolts.solver.labelling.votes import ABSTAIN
 
 _WORDS = dict.fromkeys(("", "abstain", "na", "n/a", "#n/a", "nan", "none", "null", "-"), ABSTAIN)
@@ -23,6 +24,7 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?")
 _SPAN = re.compile(r"span\d*_(start|end)")
 _FUNCTION = re.compile(r"lf(?![a-z])")
 _IDENTIFIER = re.compile(r"(.*[_ ])?id|index|__index_level_\d+__|unnamed: \d+|")
+_TRUTH = re.compile(r"(gold|true)?[_ ]?label|(ground[_ ])?truth|target")
 _COUNTER_FROM = 10  # Rows.
 
 
@@ -41,7 +43,7 @@ class VoteFile:
 
     votes: pd.DataFrame
     gold: NDArray[np.float32] | None
-    texts: list[str | None] | None
+    texts: list[str] | None
     spans: NDArray[np.float64] | None
     rest: pa.Table
     classes: Sequence[str] | range
@@ -52,8 +54,10 @@ def read_votes(path: Path, roles: Roles) -> VoteFile:
     gold, text = file.find(roles.gold, "gold"), file.find(roles.text, "text")
     spans = sorted((n for n in file.names if text and _SPAN.fullmatch(n.lower())), key=_span_order)
     voters = _voters(file, [name for name in file.names if name not in (gold, text, *spans)], roles.votes)
-    if len(voters) < len(file.names) or any(str(ABSTAIN) in file.distinct(name)[0] for name in voters):
-        file.drop_empty_rows()  # Else such a row may be one on which all abstain.
+    # An empty row may be one on which all abstain, unless the others have an id or a text, or abstain by -1.
+    described = len(voters) + bool(gold) < len(file.names)
+    if file.is_csv and (described or any(str(ABSTAIN) in file.distinct(name)[0] for name in voters)):
+        file.drop_empty_rows()
     if not len(file.table):
         raise ValueError(f"{path} has no rows")
 
@@ -66,14 +70,40 @@ def read_votes(path: Path, roles: Roles) -> VoteFile:
             raise file.fault(
                 row, name, f"{values[row]:g} is not a class from 0 to {count - 1}, or -1 to abstain"
             )
+    _check_header(file, named, count)
+    texts = file.texts(text).to_pylist() if text else []
+    if text and not any(map(str.strip, texts)):
+        warnings.warn(f"the column {text!r} is empty, so the votes alone are used", stacklevel=2)
+        texts = []
     return VoteFile(
         pd.DataFrame({name: cells[name] for name in voters}),
         cells[gold] if gold else None,
-        pc.cast(file.table[text], pa.large_string()).to_pylist() if text else None,
-        np.column_stack([_classes(file, name, ()) for name in spans]).astype(np.float64) if spans else None,
+        texts or None,
+        _spans(file, spans, texts) if spans and texts else None,
         file.table.drop_columns(voters),
         named or range(count),
     )
+
+
+def _check_header(file: TableFile, named: Sequence[str], count: int) -> None:
+    """Without one, the first row would be lost. But pandas names columns 0, 1, and so on."""
+    names, known = [name for name in file.names if name], _known(named)
+    values = [_value(name, known) for name in names]
+    if file.is_csv and all(value is not None and value < count for value in values):
+        if names != [str(number) for number in range(len(names))]:
+            raise ValueError(f"{file.path} starts with a row of votes: a header row must name each column")
+        warnings.warn(f"the first row, {file.listing}, is taken for the names of the columns", stacklevel=3)
+
+
+def _spans(file: TableFile, names: Sequence[str], texts: Sequence[str]) -> NDArray[np.float64]:
+    if [_span_order(name)[1] for name in names] != [False, True] * (len(names) // 2):
+        raise ValueError(f"{file.path} must have a start and an end for each span, unlike {', '.join(names)}")
+    offsets = np.column_stack([_classes(file, name, ()) for name in names]).astype(np.float64)
+    for row, span in stray_spans(texts, offsets.reshape(len(texts), -1, 2)):
+        raise file.fault(
+            row, names[2 * span], f"the span is not within its text of {len(texts[row])} characters"
+        )
+    return offsets
 
 
 def _span_order(name: str) -> tuple[str, bool]:
@@ -93,24 +123,40 @@ def _voters(file: TableFile, free: Sequence[str], patterns: Sequence[str]) -> li
     others = [name for name in free if not _IDENTIFIER.fullmatch(name.lower())]
     if not others:
         raise ValueError(f"{file.path} has no column of votes; it has {file.listing}")
-    return [name for name in others if _FUNCTION.match(name.lower())] or others
+    voters = [name for name in others if _FUNCTION.match(name.lower())] or others
+    for name in voters:
+        if _TRUTH.fullmatch(name.lower()):
+            warnings.warn(f"{name!r} is taken for votes; if it is the truth, name it as --gold", stacklevel=3)
+    return voters
+
+
+def _known(named: Sequence[str]) -> dict[str | float, int]:
+    """Classes by their names, and by the value of a name that is a number, so that 2.0 is the class "2"."""
+    return dict([*_WORDS.items(), *((_plain(name), number) for number, name in enumerate(named))])
+
+
+def _plain(word: str) -> str | float:
+    plain = word.casefold().replace("−", "-")
+    return min(float(plain.replace(",", ".")), 1e30) if _NUMBER.fullmatch(plain) else plain
+
+
+def _value(word: str, known: Mapping[str | float, int]) -> float | None:
+    """A number is a class's place, unless other numbers are the names of classes."""
+    plain = _plain(word)
+    if isinstance(plain, str) or plain in known:
+        return known.get(plain)
+    renumbered = any(isinstance(name, float) and name != number for name, number in known.items())
+    return None if renumbered and plain != ABSTAIN else plain
 
 
 def _classes(file: TableFile, name: str, named: Sequence[str]) -> NDArray[np.float32]:
-    known = _WORDS | {each.casefold(): number for number, each in enumerate(named)}
-    words, index = file.distinct(name)
-    values = np.empty(len(words), np.float32)
-    for code, word in enumerate(words):
-        plain = word.casefold().replace("−", "-")
-        if plain not in known and not _NUMBER.fullmatch(plain):
-            fix = (
-                f"one of {', '.join(named)}"
-                if named
-                else "a number: name the --classes, or choose the --votes"
-            )
-            raise file.fault(int(np.argmax(index == code)), name, f"{word!r:.60} is not {fix}")
-        values[code] = known[plain] if plain in known else min(float(plain.replace(",", ".")), 1e30)
-    return values[index]
+    known, (words, index) = _known(named), file.distinct(name)
+    values = [_value(word, known) for word in words]
+    if None in values:
+        code = values.index(None)
+        fix = f"one of {', '.join(named)}" if named else "a number: name the --classes, or choose the --votes"
+        raise file.fault(np.argmax(index == code), name, f"{words[code]!r:.60} is not {fix}")
+    return np.array(values, np.float32)[index]
 
 
 def _counted(file: TableFile, cells: dict[str, NDArray[np.float32]]) -> int:

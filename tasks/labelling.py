@@ -1,8 +1,9 @@
 """Labelling a file of votes. Nothing here needs Prefect, so the command is quick when it isn't tracked."""
 
+import warnings
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -38,16 +39,15 @@ class Labelled:
 
 
 def labelled(request: Request) -> Labelled:
-    roles, saved = request.roles, request.model and LabelModel.load(request.model)
-    if saved and roles.classes is None:
-        roles = roles._replace(classes=saved.cardinality)
-    file = read_votes(request.file, roles)
-    if saved and saved.cardinality != len(file.classes):
-        raise ValueError(f"{request.model} has {saved.cardinality} classes, not {len(file.classes)}")
-    texts, spans = (None, None) if saved and END_MODEL not in saved.trust.index else (file.texts, file.spans)
-    model = saved or LabelModel(len(file.classes), **request.options).fit(
-        file.votes, file.gold, texts, spans=spans
-    )
+    if request.model:
+        model = LabelModel.load(request.model)
+        file = _read_for(model, request)
+    else:
+        file = read_votes(request.file, request.roles)
+        names = None if isinstance(file.classes, range) else file.classes
+        model = LabelModel(len(file.classes), class_names=names, **request.options)
+        model.fit(file.votes, file.gold, file.texts, spans=file.spans)
+    texts, spans = file.texts, file.spans
     labels = model.predict(file.votes, texts, spans=spans)
     beliefs = model.predict_proba(file.votes, texts, spans=spans)
 
@@ -56,10 +56,31 @@ def labelled(request: Request) -> Labelled:
     counts = {"rows": len(labels), "functions": file.votes.shape[1], "classes": len(file.classes)}
     counts |= {"gold labels": int(known.sum()), "texts": sum(map(bool, texts or ()))}
     scores = (
-        _scores(labels[known], gold[known].astype(int), len(file.classes)) if saved and known.any() else {}
+        _scores(labels[known], gold[known].astype(int), len(file.classes))
+        if request.model and known.any()
+        else {}
     )
     shares = Counter[object](dict(zip(file.classes, np.bincount(labels).tolist(), strict=False)))
     return Labelled(model, _table(file, labels, beliefs), counts, shares, scores, file.rest.column_names)
+
+
+def _read_for(model: LabelModel, request: Request) -> VoteFile:
+    """With a saved model's classes and columns of votes, and with texts only if it reads them."""
+    roles, sources = request.roles, model.trust.index
+    given, own = roles.classes, model.class_names
+    if not isinstance(given, int | None) and own and list(given) != own:
+        raise ValueError(f"{request.model} has the classes {','.join(own)}: leave out --classes")
+    if given is not None and (count := given if isinstance(given, int) else len(given)) != model.cardinality:
+        raise ValueError(f"{request.model} has {model.cardinality} classes, not {count}")
+    votes = roles.votes or [name for name in sources if isinstance(name, str) and name != END_MODEL]
+    file = read_votes(request.file, roles._replace(votes=votes, classes=own or given or model.cardinality))
+    if END_MODEL not in sources:
+        return replace(file, texts=None, spans=None)
+    if file.texts is None and roles.text is None:
+        warnings.warn(
+            f"{request.model} reads texts, and gets none: name their column as --text", stacklevel=2
+        )
+    return file
 
 
 def _table(file: VoteFile, labels: Ints, beliefs: Floats) -> pa.Table:

@@ -28,11 +28,19 @@ class Settings:
     abstain: int
     encoder: str | None
     seed: int
+    class_names: list[str] | None = None
 
     def __post_init__(self) -> None:
         if not 2 <= self.cardinality <= MOST_CLASSES:
             raise ValueError(
                 f"cardinality is the number of classes, 2 to {MOST_CLASSES:,}, not {self.cardinality}"
+            )
+        if (
+            self.class_names is not None
+            and not len(set(self.class_names)) == len(self.class_names) == self.cardinality
+        ):
+            raise ValueError(
+                f"class_names must be {self.cardinality} different names, not {self.class_names}"
             )
         for name, choices in (("metric", get_args(Metric)), ("mode", get_args(Mode)), ("abstain", (-1, 0))):
             if getattr(self, name) not in choices:

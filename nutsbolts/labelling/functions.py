@@ -1,7 +1,7 @@
 """Labelling functions, applied to data."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from nutsbolts.solver.labelling.votes import ABSTAIN
 
 
-def apply_functions(functions: Sequence[Callable[[Any], object]], data: Iterable[Any]) -> pd.DataFrame:
+def apply_functions(functions: Iterable[Callable[[Any], object]], data: Iterable[Any]) -> pd.DataFrame:
     """A label matrix, with a column named after each function. Snorkel's functions work as they are.
 
     A function gets each row of a DataFrame, or each element of other data, and returns a class. It abstains
@@ -20,6 +20,9 @@ def apply_functions(functions: Sequence[Callable[[Any], object]], data: Iterable
     >>> apply_functions([has_link], ["see http://a.b", "hello"])["has_link"].tolist()
     [1, -1]
     """
+    functions = list(functions)
+    if isinstance(data, str) or not all(map(callable, functions)):
+        raise ValueError("apply_functions takes a list of functions, and then a list or DataFrame of items")
     names = [str(getattr(each, "name", None) or getattr(each, "__name__", repr(each))) for each in functions]
     names = [f"{name}_{n}" if names.count(name) > 1 else name for n, name in enumerate(names)]
     items = (row for _, row in data.iterrows()) if isinstance(data, pd.DataFrame) else data

@@ -1,7 +1,7 @@
 """The label model."""
 
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -31,7 +31,8 @@ class LabelModel:
     `metric` is what `predict` serves: "accuracy", or "f1", which is that of class 1 among two classes and the
     mean among more. `mode="paper"` is the paper's trust model. `abstain=0` reads a matrix in which 0 abstains
     and classes count from 1; gold labels and predictions still count from 0. `encoder` is a sentence encoder
-    on the Hugging Face hub or in a folder, or None; it is loaded only if there are texts.
+    on the Hugging Face hub or in a folder, or None; it is loaded only if there are texts. `class_names`
+    are saved with the model, for `nutsbolts label` to read and write in place of numbers.
 
     >>> L = [[1, 1, -1], [0, -1, 0], [1, 0, 1], [-1, 0, 0]]
     >>> LabelModel(2).fit(L).predict(L).tolist()
@@ -47,10 +48,12 @@ class LabelModel:
         abstain: int = ABSTAIN,
         encoder: str | PathLike[str] | None = DEFAULT_ENCODER,
         seed: int = 0,
+        class_names: Iterable[str] | None = None,
     ) -> None:
         named = None if encoder is None else str(encoder)
         classes, abstain, seed = map(operator.index, (cardinality, abstain, seed))
-        self._settings = Settings(classes, metric, mode, abstain, named, seed)
+        names = None if class_names is None else list(map(str, class_names))
+        self._settings = Settings(classes, metric, mode, abstain, named, seed, names)
         self._learned: Fitted | None = None
         self._seen: tuple[LabelMatrix, list[Passage] | None] | None = None
 
@@ -109,6 +112,10 @@ class LabelModel:
         return self._settings.cardinality
 
     @property
+    def class_names(self) -> list[str] | None:
+        return self._settings.class_names
+
+    @property
     def trust(self) -> pd.DataFrame:
         """A row for each function.
 
@@ -165,6 +172,8 @@ def _passages(texts: Texts | None, spans: ArrayLike | None, rows: int) -> list[P
 def _as_matrix(row: Any) -> Any:
     if issparse(row):
         return row.reshape(1, -1)
-    if isinstance(row, pd.Series):
-        return row.to_frame().T
+    if isinstance(row, pd.Series | Mapping):
+        return pd.DataFrame([dict(row)])
+    if np.isscalar(row):
+        raise ValueError(f"explain takes a row's votes, or its number from 0, not {row!r}")
     return row if isinstance(row, pd.DataFrame) else [row]

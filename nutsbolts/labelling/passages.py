@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 MOST_CHARACTERS = 5000  # Of a text without spans; the rest is not read.
 WORD = re.compile(r"\w+|[^\w\s]")
@@ -58,15 +58,21 @@ def passages(texts: Iterable[str | None], spans: ArrayLike | None, rows: int) ->
     if offsets.ndim < 2 or len(offsets) != rows or not offsets.size or offsets[0].size % 2:
         raise ValueError(f"spans must give a start and an end for each span, in each of {rows:,} rows")
     offsets = offsets.reshape(rows, -1, 2)
-    start, end, length = offsets[..., 0], offsets[..., 1], np.array([[len(text)] for text in given])
-    for row, span in np.argwhere(
-        ~((start >= 0) & (start <= end) & (start <= length) & (start % 1 + end % 1 == 0))
-    ):
+    for row, span in stray_spans(given, offsets):
+        start, end = offsets[row, span]
         raise ValueError(
-            f"row {row}: the span from {start[row, span]:g} to {end[row, span]:g} "
-            f"is not within its text of {length[row, 0]} characters"
+            f"row {row}: the span from {start:g} to {end:g} "
+            f"is not within its text of {len(given[row])} characters"
         )
-    return [Passage.cut(text, own) for text, own in zip(given, offsets.astype(int).tolist(), strict=True)]
+    bounds = np.where(np.array([bool(text) for text in given])[:, None, None], offsets, 0).astype(int)
+    return [Passage.cut(text, own) for text, own in zip(given, bounds.tolist(), strict=True)]
+
+
+def stray_spans(texts: Sequence[str], offsets: NDArray[np.float64]) -> NDArray[np.intp]:
+    """The row and number of each span that is no slice of its text. A missing text needs no spans."""
+    start, end, length = offsets[..., 0], offsets[..., 1], np.array([[len(text)] for text in texts])
+    within = (start >= 0) & (start <= end) & (start <= length) & (start % 1 + end % 1 == 0)
+    return np.argwhere(~within & (length > 0))
 
 
 def _checked(row: int, text: object) -> str:

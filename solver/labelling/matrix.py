@@ -34,6 +34,8 @@ class LabelMatrix:
                     "the sparse matrix stores zeros and no -1, so its empty cells could be votes for class 0 "
                     "or abstentions: store each vote plus 1, and pass abstain=0"
                 )
+        elif np.ma.is_masked(given):
+            given = given.astype(float).filled(np.nan)
         else:
             given = np.asarray(given)
         if given.ndim != 2 and (given.ndim != 3 or given.shape[2] != classes):

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from nutsbolts.cli.main import main
+from nutsbolts.datasets.vote_files import Roles, read_votes
 
 CLEAN = "id,a,b,c,gold\nr1,1,1,-1,1\nr2,0,-1,0,-1\nr3,1,0,1,-1\nr4,-1,0,0,0\nr5,-1,-1,-1,-1\n"
 
@@ -43,6 +44,11 @@ def test_each_row_gets_a_label_beside_its_other_columns(label):
         CLEAN.replace("\n", ",,\n"),
         "\n" + CLEAN.replace("\nr3", "\n\n,,,,\nr3") + "\n\n",
         CLEAN.replace("gold", " Gold ").rstrip(),
+        "Votes of March,,,,\n,,,,\n" + CLEAN,
+        "sep=;\n# Exported today\n" + CLEAN.replace(",", ";"),
+        CLEAN.replace("\nr3", "\n  \nr3"),
+        CLEAN.replace(",", ", ").replace("r3, 1, 0", '"r, 3", "1", "0"'),
+        CLEAN.replace("a,b,c", "101,102,103"),
     ],
 )
 def test_a_file_as_people_save_it_gives_the_same_labels(label, content):
@@ -51,12 +57,41 @@ def test_a_file_as_people_save_it_gives_the_same_labels(label, content):
 
 def test_a_row_of_blank_votes_is_kept_where_blanks_abstain(label):
     assert label("a,b\n1,1\n,\n0,\n")["label"].tolist() == [1, 0, 0]
+    assert label("a,b,gold\n1,1,1\n,,\n0,,\n\n")["label"].tolist() == [1, 0, 0]
     assert label("a,b\n1,1\n,\n0,-1\n")["label"].tolist() == [1, 0]
 
 
 def test_classes_may_have_names(label):
     table = label("a,b\nSpam,spam\nham,\n,other\n", "--classes", "ham,spam,other")
     assert table["label"].tolist() == ["spam", "ham", "other"] and "p_other" in table
+    assert label("a,b\n1.0,1\n2.0,\n,3\n", "--classes", "1,2,3")["label"].tolist() == [1, 2, 3]
+
+
+def test_a_saved_model_knows_its_classes_and_its_columns(label):
+    content = "note,a,b\nx,spam,spam\ny,ham,\n"
+    label(content, "--classes", "ham,spam", "--votes", "?", "--save", "model")
+    assert label(content, "--model", "model")["label"].tolist() == ["spam", "ham"]
+    assert "has the classes ham,spam" in label(content, "--model", "model", "--classes", "spam,ham")
+    assert "has 2 classes, not 3" in label(content, "--model", "model", "--classes", "3")
+
+
+@pytest.mark.parametrize(
+    ("content", "doubt"),
+    [
+        ("0,1\n1,1\n0,0\n", "is taken for the names"),
+        ("a,label\n1,1\n0,0\n", "name it as --gold"),
+        ("text,a\n,1\n,0\n", "the votes alone are used"),
+    ],
+)
+def test_a_doubtful_column_is_warned_of(tmp_path, content, doubt):
+    (tmp_path / "votes.csv").write_text(content)
+    with pytest.warns(UserWarning, match=doubt):
+        assert len(read_votes(tmp_path / "votes.csv", Roles()).votes) == 2
+
+
+def test_spans_count_a_leading_space_and_a_missing_text_needs_none(label):
+    table = label("a,text,span_start,span_end\n1, Ann,1,4\n0,,,\n", "--encoder", "")
+    assert table["text"].tolist() == [" Ann", ""] and table["label"].tolist() == [1, 0]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +105,15 @@ def test_classes_may_have_names(label):
         ),
         (CLEAN.replace("r2,0", "r2,-3"), [], "row 3, column 'a': -3 is not a class"),
         (CLEAN.replace("r2,0", "r2,ham"), [], "row 3, column 'a': 'ham' is not a number: name the --classes"),
-        (CLEAN.replace("r2,0,-1", "r2,0"), [], "Row #3: Expected 5 columns, got 4"),
+        (CLEAN.replace("r2,0,-1", "r2,0"), [], "row 3 has 4 cells, but the header in row 1 has 5"),
+        ('a,text\n1, "x, y"\n', [], "in quotes, with no space before them"),
+        ('a,text\n1,x\n1,"y\n0,z\n', [], "row 3: a cell that opens with a quote must end with one"),
+        ("Title\n" + CLEAN.replace("r2,0", " \nr2,7"), [], "row 5, column 'a'"),
+        ("a,text,span_start,span_end\n1,Ann,5,9\n", [], "row 2, column 'span_start': the span is not"),
+        ("a,text,span_start\n1,Ann,0\n", [], "a start and an end for each span"),
+        ("a,b\n1,0\n-1,1\n", ["--classes=-1,1"], "row 2, column 'b': '0' is not one of -1, 1"),
+        ("1,,0.5\n0,0,1\n", [], "starts with a row of votes"),
+        ("spam,ham\nham,ham\n", ["--classes", "ham,spam"], "starts with a row of votes"),
         (CLEAN.replace("a,b", "a,a"), [], "two columns named 'a'"),
         (CLEAN.replace("r1", "é").encode("cp1252"), [], "save it as CSV UTF-8"),
         (CLEAN.partition("\n")[0] + "\n", [], "has no rows"),

@@ -266,3 +266,22 @@ def test_functions_are_applied_to_rows_and_one_that_fails_abstains():
     with pytest.warns(UserWarning, match="inverse failed, and so abstained, on 1 rows; first on row 0: Zero"):
         votes = apply_functions([Named(), inverse], data)
     assert votes.to_dict() == {"long": {7: 0, 8: 1, 9: 0}, "inverse": {7: -1, 8: -1, 9: 0}}
+
+
+def test_functions_and_data_in_the_wrong_order_are_refused():
+    assert apply_functions(iter([len]), ["a"]).to_dict("list") == {"len": [1]}
+    for functions, data in ((["a"], [len]), ([len], "a text")):
+        with pytest.raises(ValueError, match="takes a list of functions"):
+            apply_functions(functions, data)
+
+
+def test_a_masked_vote_abstains():
+    votes = np.ma.array([[1, 0], [0, 0]], mask=[[False, True], [False, True]])
+    assert LabelModel().fit(votes).trust["coverage"].tolist() == [1, 0]
+
+
+def test_a_row_to_explain_may_be_a_mapping():
+    model = LabelModel().fit(pd.DataFrame({"a": [1, 0], "b": [0, 0]}, index=["x", "y"]))
+    assert model.explain({"b": 0, "a": 1}).equals(model.explain(0))
+    with pytest.raises(ValueError, match="its number from 0, not 'x'"):
+        model.explain("x")
