@@ -51,6 +51,9 @@ class VoteFile:
 
 def read_votes(path: Path, roles: Roles) -> VoteFile:
     file = TableFile(path)
+    named = () if isinstance(roles.classes, int | None) else roles.classes
+    if file.is_csv:
+        _check_header(file, named)
     gold, text = file.find(roles.gold, "gold"), file.find(roles.text, "text")
     spans = sorted((n for n in file.names if text and _SPAN.fullmatch(n.lower())), key=_span_order)
     voters = _voters(file, [name for name in file.names if name not in (gold, text, *spans)], roles.votes)
@@ -61,7 +64,6 @@ def read_votes(path: Path, roles: Roles) -> VoteFile:
     if not len(file.table):
         raise ValueError(f"{path} has no rows")
 
-    named = () if isinstance(roles.classes, int | None) else roles.classes
     cells = {name: _classes(file, name, named) for name in [*voters, *filter(None, [gold])]}
     count = len(named) or (roles.classes if isinstance(roles.classes, int) else _counted(file, cells))
     for name, values in cells.items():
@@ -70,7 +72,6 @@ def read_votes(path: Path, roles: Roles) -> VoteFile:
             raise file.fault(
                 row, name, f"{values[row]:g} is not a class from 0 to {count - 1}, or -1 to abstain"
             )
-    _check_header(file, named, count)
     texts = file.texts(text).to_pylist() if text else []
     if text and not any(map(str.strip, texts)):
         warnings.warn(f"the column {text!r} is empty, so the votes alone are used", stacklevel=2)
@@ -85,11 +86,10 @@ def read_votes(path: Path, roles: Roles) -> VoteFile:
     )
 
 
-def _check_header(file: TableFile, named: Sequence[str], count: int) -> None:
+def _check_header(file: TableFile, named: Sequence[str]) -> None:
     """Without one, the first row would be lost. But pandas names columns 0, 1, and so on."""
     names, known = [name for name in file.names if name], _known(named)
-    values = [_value(name, known) for name in names]
-    if file.is_csv and all(value is not None and value < count for value in values):
+    if str(ABSTAIN) in names or all(_value(name, known) is not None for name in names):
         if names != [str(number) for number in range(len(names))]:
             raise ValueError(f"{file.path} starts with a row of votes: a header row must name each column")
         warnings.warn(f"the first row, {file.listing}, is taken for the names of the columns", stacklevel=3)

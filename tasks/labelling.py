@@ -74,6 +74,8 @@ def _read_for(model: LabelModel, request: Request) -> VoteFile:
         raise ValueError(f"{request.model} has {model.cardinality} classes, not {count}")
     votes = roles.votes or [name for name in sources if isinstance(name, str) and name != END_MODEL]
     file = read_votes(request.file, roles._replace(votes=votes, classes=own or given or model.cardinality))
+    if model.abstain != ABSTAIN:  # A file's classes count from 0, whatever the model was fitted to.
+        file = replace(file, votes=file.votes + 1)
     if END_MODEL not in sources:
         return replace(file, texts=None, spans=None)
     if file.texts is None and roles.text is None:

@@ -74,7 +74,7 @@ def label(
         raise typer.BadParameter(
             "a saved model keeps its own metric, mode, encoder and seed", param_hint="--model"
         )
-    check_outputs(out, inputs=[file])
+    check_outputs(out, save, inputs=[file])
     from nutsbolts.cli.label_ending import print_labelled
     from nutsbolts.datasets.vote_files import Roles
     from nutsbolts.tasks.labelling import Request, labelled
@@ -102,9 +102,14 @@ def label(
 
 
 def _classes(given: str | None) -> list[str] | int | None:
-    if given is None or (given.isascii() and given.isdigit()):
-        return given if given is None else int(given)
+    from nutsbolts.labelling.fitted import MOST_CLASSES
+
+    if given is None:
+        return None
+    if given.isdecimal() and 2 <= int(given) <= MOST_CLASSES:
+        return int(given)
     names = [name.strip() for name in given.split(",")]
     if len({name.casefold() for name in names} - {""}) < max(len(names), 2):
-        raise typer.BadParameter("give a number, or two different names or more", param_hint="--classes")
+        wanted = f"give a number from 2 to {MOST_CLASSES:,}, or two different names or more"
+        raise typer.BadParameter(wanted, param_hint="--classes")
     return names

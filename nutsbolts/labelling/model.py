@@ -71,7 +71,7 @@ class LabelModel:
         read them, and joins the functions. `spans` are the (start, end) in its text of each thing that a
         row is about, such as the two names of a pair.
         """
-        matrix = LabelMatrix(L, self.cardinality, self._settings.abstain)
+        matrix = LabelMatrix(L, self.cardinality, self.abstain)
         if not len(matrix):
             raise ValueError("there are no rows of votes to fit")
         read = _passages(texts, spans, len(matrix))
@@ -112,6 +112,10 @@ class LabelModel:
         return self._settings.cardinality
 
     @property
+    def abstain(self) -> int:
+        return self._settings.abstain
+
+    @property
     def class_names(self) -> list[str] | None:
         return self._settings.class_names
 
@@ -144,7 +148,7 @@ class LabelModel:
         return self._learned
 
     def _matrix(self, L: Any) -> LabelMatrix:
-        matrix = LabelMatrix(L, self.cardinality, self._settings.abstain, self._fitted.names)
+        matrix = LabelMatrix(L, self.cardinality, self.abstain, self._fitted.names)
         if matrix.functions != self._fitted.functions:
             raise ValueError(
                 f"there are {matrix.functions} columns of votes, but {self._fitted.functions} were fitted"

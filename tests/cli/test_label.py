@@ -6,6 +6,7 @@ import io
 import pandas as pd
 import pytest
 
+from nutsbolts import LabelModel
 from nutsbolts.cli.main import main
 from nutsbolts.datasets.vote_files import Roles, read_votes
 
@@ -89,6 +90,11 @@ def test_a_doubtful_column_is_warned_of(tmp_path, content, doubt):
         assert len(read_votes(tmp_path / "votes.csv", Roles()).votes) == 2
 
 
+def test_a_model_fitted_to_classes_from_1_reads_a_file_like_any_other(label):
+    LabelModel(abstain=0).fit([[1, 1], [2, 2], [0, 2]]).save("model")
+    assert label("a,b\n1,1\n0,-1\n", "--model", "model")["label"].tolist() == [1, 0]
+
+
 def test_spans_count_a_leading_space_and_a_missing_text_needs_none(label):
     table = label("a,text,span_start,span_end\n1, Ann,1,4\n0,,,\n", "--encoder", "")
     assert table["text"].tolist() == [" Ann", ""] and table["label"].tolist() == [1, 0]
@@ -112,6 +118,9 @@ def test_spans_count_a_leading_space_and_a_missing_text_needs_none(label):
         ("a,text,span_start,span_end\n1,Ann,5,9\n", [], "row 2, column 'span_start': the span is not"),
         ("a,text,span_start\n1,Ann,0\n", [], "a start and an end for each span"),
         ("a,b\n1,0\n-1,1\n", ["--classes=-1,1"], "row 2, column 'b': '0' is not one of -1, 1"),
+        ("r1,0,-1\nr2,0,1\n", [], "starts with a row of votes"),
+        (CLEAN, ["--classes", "99999999999"], "give a number from 2 to 10,000"),
+        (CLEAN, ["--save", "votes-labels.csv"], "is named for two outputs"),
         ("1,,0.5\n0,0,1\n", [], "starts with a row of votes"),
         ("spam,ham\nham,ham\n", ["--classes", "ham,spam"], "starts with a row of votes"),
         (CLEAN.replace("a,b", "a,a"), [], "two columns named 'a'"),
