@@ -27,6 +27,7 @@ MOST_TEXTS = 25_000
 
 _MOST_SCORES = 4_000_000
 _PROBED_ROWS = 1000
+_PAPER_RARITY = 2.0  # That mode has no prior, but each of its votes weighs more than this and _DOUBTFUL.
 _RARE, _DOUBTFUL = 1.0, 0.25  # Log odds: against a rare class, and less than those of the weakest vote.
 
 
@@ -41,7 +42,7 @@ def fit(settings: Settings, matrix: LabelMatrix, gold: Ints, passages: Sequence[
 
     def voice(weights: Weights, scores: Floats) -> Voice:
         least = np.where(attested, 0.0, 1.0)  # F1 would guess at a class that nothing speaks for.
-        rarity = weights.prior[0] - weights.prior[1]
+        rarity = _PAPER_RARITY if settings.mode == "paper" else weights.prior[0] - weights.prior[1]
         if seeking and rarity > _RARE and not labelled.any():  # Nor may a vote against it count for it.
             least[1] = max(least[1], expit(-rarity - _DOUBTFUL))
         return Voice(weights, Decision.serving(settings.metric, softmax(scores, axis=1), least))
