@@ -9,7 +9,7 @@ from nutsbolts.physics.text.passage import Passage
 from nutsbolts.solver.pipeline.prediction import Prediction
 
 SURE = 0.8
-"""The confidence that an answer needs. Out of fold, 88% of the textbook answers above it are right."""
+"""The confidence that an answer needs. docs/results.md has the precision that it gives."""
 
 _STAGES = "role", "ask", "fact", "state", "owner"
 

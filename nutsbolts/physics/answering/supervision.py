@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from nutsbolts.physics.answering.answer import Answer, same_size
 from nutsbolts.physics.language.predicates import STATES
 from nutsbolts.physics.language.statements import Quantity, Statement, Symbol, Unknown
+from nutsbolts.physics.language.units import dimension
 from nutsbolts.physics.mechanics.lawbook import MOST_BODIES
 from nutsbolts.physics.text.alignment import aligned, needed_laws
 from nutsbolts.physics.text.claims import Owner, When
@@ -16,6 +17,7 @@ from nutsbolts.solver.pipeline.labels import Partial
 from nutsbolts.solver.pipeline.scores import Score
 
 TOLERANCE = 0.025
+_NOUGHT = 1e-40
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,15 @@ def is_right(key: Quantity | str | None, answer: Answer) -> bool:
     if isinstance(key, Quantity):
         return answer.solution.quantity is not None and same_size(key, answer.solution.quantity, TOLERANCE)
     return key == answer.choice
+
+
+def is_marked_right(key: Quantity | str, answer: Answer) -> bool:
+    """Stricter than a label: the tolerance is a share of the key, and even 0 needs the key's dimension."""
+    found = answer.solution.quantity
+    if not isinstance(key, Quantity) or not found:
+        return is_right(key, answer)
+    alike = dimension(key.unit)[:-1] == dimension(found.unit)[:-1]
+    return alike and abs(abs(found.si) - abs(key.si)) <= TOLERANCE * abs(key.si) + _NOUGHT
 
 
 def labels(passage: Passage, truth: Truth) -> dict[str, object]:
@@ -77,7 +88,7 @@ def answer_scores(
     scores: dict[str, Score] = {}
     for part, key in keys.items():
         form, answer = "choice" if isinstance(key, str) else "numeric", answers.get(part)
-        own = Score(is_right(key, answer), 1, answer.form != "expression") if answer else Score(gold=1)
+        own = Score(is_marked_right(key, answer), 1, answer.form != "expression") if answer else Score(gold=1)
         for name in (form, *[f"{form}_with_figure"] * bool(passage.problem.figures)):
             scores[name] = scores.get(name, Score()) + own
     return scores

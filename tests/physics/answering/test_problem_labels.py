@@ -55,3 +55,16 @@ def test_parses_match_whatever_their_bodies_are_called():
     true = statements("mass(car, 2000 g); mass(van, 3 kg); speed(van, final, ? km/h)")
     found = statements("mass(one, 2 kg); mass(two, 3 kg); speed(one, final, ?); sticks(one)")
     assert parse_score(true, found) == Score(2, 3, 4)
+
+
+@pytest.mark.parametrize(
+    ("key", "found", "right"),
+    [
+        (Quantity(100, "m/s"), answer("a", 102.4), 1),
+        (Quantity(100, "m/s"), answer("a", 102.55), 0),
+        (Quantity(0, "m/s"), answer("a", 0), 1),
+        (Quantity(0, "N"), answer("a", 0), 0),
+    ],
+)
+def test_a_score_is_within_a_share_of_the_key_and_in_its_dimension(key, found, right):
+    assert answer_scores(PASSAGE, {"a": key}, {"a": found})["numeric"].right == right
