@@ -19,7 +19,7 @@ test: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 # Marked last, so that an interrupted set-up is done again.
 $(INSTALLED): pyproject.toml constraints.txt hatch_build.py

@@ -27,7 +27,7 @@ HEAVY = ("citeseer", "cora-linear", "jester", "drug-drug-interaction")
 LEARNERS = ("map-loss", "pseudolikelihood", "perceptron", "large-margin")
 HEADLINES = {"discrete": "f1", "categorical": "accuracy", "continuous": "mse", "auc": "auroc"}
 REPEATS = 3
-PATIENCE = 120  # seconds
+PATIENCE = 300  # seconds
 FRIENDS = 9
 
 
