@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from nutsbolts.cli.options import program, workspace_words
+from nutsbolts.cli.outputs import printable
 from nutsbolts.datasets.folder import Skipped
 from nutsbolts.flows.phase import Outcome
 from nutsbolts.flows.predict import Predictions
@@ -136,4 +137,4 @@ def _by_row(rows: Mapping[Any, Mapping[str, float]]) -> Table:
 
 def _line(text: str) -> str:
     """One line, in which control characters and undecodable bytes are spelt out."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(text.splitlines()))
+    return printable(" ".join(text.splitlines()))

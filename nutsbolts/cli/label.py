@@ -6,11 +6,9 @@ from typing import Annotated
 
 import typer
 
-from nutsbolts.cli.options import DEFAULT_WORKSPACE, SeedOption
+from nutsbolts.cli.options import DEFAULT_WORKSPACE, SeedOption, check_table_name
 from nutsbolts.cli.outputs import check_outputs, replacing
 from nutsbolts.cli.run import Mode
-
-_TABLE_SUFFIXES = (".parquet", ".csv")
 
 
 class Metric(StrEnum):
@@ -68,8 +66,7 @@ def label(
 ) -> None:
     """Combine the votes of labelling functions into one label a row, and say how far to trust each."""
     out = out or Path(f"{file.stem}-labels{'.parquet' if file.suffix.lower() == '.parquet' else '.csv'}")
-    if out.suffix.lower() not in _TABLE_SUFFIXES:
-        raise typer.BadParameter(f"{out} must end in {' or '.join(_TABLE_SUFFIXES)}", param_hint="--out")
+    check_table_name(out)
     if model and (metric is not Metric.ACCURACY or mode is not Mode.DEFAULT or encoder is not None or seed):
         raise typer.BadParameter(
             "a saved model keeps its own metric, mode, encoder and seed", param_hint="--model"

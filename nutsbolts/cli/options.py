@@ -10,6 +10,7 @@ import typer
 
 DEFAULT_WORKSPACE = Path("workspace")
 _LARGEST_SEED = 2**31 - 1
+_TABLE_SUFFIXES = (".parquet", ".csv")
 
 WorkspaceOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder for results and caches.")]
 PipelineOption = Annotated[
@@ -18,6 +19,11 @@ PipelineOption = Annotated[
 SeedOption = Annotated[
     int, typer.Option(min=0, max=_LARGEST_SEED, metavar="N", help="Seeds all that is random.")
 ]
+
+
+def check_table_name(out: Path | None) -> None:
+    if out and out.suffix.lower() not in _TABLE_SUFFIXES:
+        raise typer.BadParameter(f"{out} must end in {' or '.join(_TABLE_SUFFIXES)}", param_hint="--out")
 
 
 def program() -> str:

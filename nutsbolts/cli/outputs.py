@@ -1,4 +1,4 @@
-"""Output files that never harm an input, or an earlier output."""
+"""Output files that never harm an input, or an earlier output; and text that never harms a terminal."""
 
 import os
 import shutil
@@ -40,6 +40,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def printable(value: object) -> str:
+    """As text, with control characters and undecodable bytes spelt out."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
 
 
 def _identity(path: Path) -> object:

@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nutsbolts.cli.options import DEFAULT_WORKSPACE, PipelineOption, WorkspaceOption
+from nutsbolts.cli.options import DEFAULT_WORKSPACE, PipelineOption, WorkspaceOption, check_table_name
 from nutsbolts.cli.outputs import check_outputs, replacing
 from nutsbolts.datasets.folder import LABEL_TABLE, files_below, wanted_suffixes
 from nutsbolts.datasets.manifest import MANIFEST_NAME
 
 if TYPE_CHECKING:
     from nutsbolts.solver.pipeline.pipeline import Pipeline
-
-_TABLE_SUFFIXES = (".parquet", ".csv")
 
 
 def predict(
@@ -46,8 +44,7 @@ def predict(
     ] = None,
 ) -> None:
     """Predict every item of DATA with a fitted model, and write a table of the accepted values."""
-    if out and out.suffix.lower() not in _TABLE_SUFFIXES:
-        raise typer.BadParameter(f"{out} must end in {' or '.join(_TABLE_SUFFIXES)}", param_hint="--out")
+    check_table_name(out)
     from nutsbolts.cli.pipelines import blaming, find_pipeline
     from nutsbolts.flows.server import server_starting
     from nutsbolts.tasks.workspace import Workspace
