@@ -32,6 +32,8 @@ PHASES = {
     "fold1": Schedule(steps=600, rate=1.5e-3, cooling=0.8),
     "final": Schedule(steps=1900, rate=1.5e-3, cooling=0.8),
     "long": Schedule(steps=7000, rate=1.2e-3, cooling=0.7, real_share=0.3),
+    "drawn_first": Schedule(steps=700, rate=2e-3, false_peaks=0),
+    "drawn": Schedule(steps=1500, rate=2e-3, cooling=0.6),
 }
 _FOLDS = 2
 _PRETRAINED_SPREAD = 0.06
@@ -71,6 +73,16 @@ def train(training: Training, resnet: Callable[[], Path] | None = pretrained_res
     training.out.mkdir(parents=True, exist_ok=True)
     save_detector(final, training.out / WEIGHTS)
     write_held_out(training.out / HELD_OUT, held_out)
+
+
+def train_without_labels(training: Training, resnet: Callable[[], Path] | None = pretrained_resnet) -> None:
+    """Write a detector that has seen no real figure, for experiments that withhold labels."""
+    detector = new_detector(resnet() if resnet else None, training.seed).to(training.device)
+    run_phase(detector, "drawn_first", [], training)
+    run_phase(detector, "drawn", [], training)
+    training.out.mkdir(parents=True, exist_ok=True)
+    write_held_out(training.out / HELD_OUT, {})
+    save_detector(detector, training.out / WEIGHTS)
 
 
 def new_detector(resnet: Path | None, seed: int) -> Detector:
