@@ -10,6 +10,7 @@ from pathlib import Path
 from mlflow import MlflowClient
 from mlflow.entities import Metric, Param
 from mlflow.exceptions import MlflowException
+from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID
 from PIL import Image
 
 from nutsbolts.tasks.workspace import Workspace
@@ -28,6 +29,14 @@ class Tracker:
     def within(self, name: str) -> "Tracker":
         """The same run, with all but its folders logged under `name/`."""
         return Tracker(self._client, self.run_id, f"{self._prefix}{name}/")
+
+    @contextmanager
+    def nested(self, name: str) -> Iterator["Tracker"]:
+        """A child run, which the dashboard lists under this one."""
+        experiment = self._client.get_run(self.run_id).info.experiment_id
+        child = self._client.create_run(experiment, tags={MLFLOW_PARENT_RUN_ID: self.run_id}, run_name=name)
+        with _ending(self._client, child.info.run_id) as tracker:
+            yield tracker
 
     def parameters(self, values: Mapping[str, object]) -> None:
         batch = [Param(self._prefix + name, str(value)) for name, value in values.items()]
@@ -63,6 +72,12 @@ def tracked(workspace: Workspace, experiment: str) -> Iterator[Tracker]:
         run_id = client.create_run(_experiment(client, workspace, experiment)).info.run_id
     except MlflowException as error:
         raise ValueError(f"MLflow can't start a run: {error.message}") from error
+    with _ending(client, run_id) as tracker:
+        yield tracker
+
+
+@contextmanager
+def _ending(client: MlflowClient, run_id: str) -> Iterator[Tracker]:
     try:
         yield Tracker(client, run_id)
     except BaseException as error:
