@@ -1,4 +1,4 @@
-"""The shop and the total of scanned receipts, by OCR and rules. docs/tutorial.md walks through it."""
+"""The shop and the total of scanned receipts, by OCR and rules: the code of docs/pipelines/tutorial.md."""
 
 import io
 import re

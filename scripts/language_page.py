@@ -1,6 +1,6 @@
 """Write the reference page of the formal language, from its declarations.
 
-python scripts/language_page.py > docs/language.md
+python scripts/language_page.py > docs/physics/language.md
 """
 
 from collections.abc import Iterable, Sequence
@@ -10,7 +10,7 @@ from nutsbolts.physics.language.predicates import FACTS, MEASURES, RELATIONS, pr
 OPENING = """\
 # The formal language
 
-<!-- Generated: python scripts/language_page.py > docs/language.md -->
+<!-- Generated: python scripts/language_page.py > docs/physics/language.md -->
 
 A problem is parsed into typed first-order statements, and [the laws](laws.md) answer from those. There are
 {count} predicates, declared in `nutsbolts/physics/language/`.

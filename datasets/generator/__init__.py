@@ -1,4 +1,4 @@
-"""Seeded mechanics diagrams, with the truth of every stage. `docs/generator.md` describes them."""
+"""Seeded mechanics diagrams, with the truth of every stage. `docs/physics/generator.md` describes them."""
 
 from dataclasses import dataclass
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Scenes as JSON files. `docs/scene-format.md` describes the format."""
+"""Scenes as JSON files. `docs/physics/scene-format.md` describes the format."""
 
 import hashlib
 import json

@@ -1,4 +1,4 @@
-"""A document's prediction as a row of JSON. `docs/relations.schema.json` is its schema."""
+"""A document's prediction as a row of JSON. `docs/schemas/relations.schema.json` is its schema."""
 
 from pydantic import BaseModel, ConfigDict
 

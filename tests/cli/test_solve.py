@@ -16,7 +16,7 @@ from nutsbolts.datasets.generator import generate
 from nutsbolts.physics import Problem, ProblemSolver
 
 DOCS = Path(__file__).parents[2] / "docs"
-SCHEMA = json.loads((DOCS / "solution.schema.json").read_bytes())
+SCHEMA = json.loads((DOCS / "schemas/solution.schema.json").read_bytes())
 CART = "A net force of 12 N acts on a 3.0 kg cart. What is its acceleration?"
 ANSWER = {"part": "", "value": pytest.approx(4), "unit": "m/s^2"}
 
@@ -176,5 +176,7 @@ def test_every_public_name_can_be_imported():
 
 
 def test_the_manuals_example_runs(capsys):
-    exec(re.search(r"```python\n(.*?)```", (DOCS / "solving.md").read_text("utf-8"), re.DOTALL)[1], {})
+    exec(
+        re.search(r"```python\n(.*?)```", (DOCS / "physics/solving.md").read_text("utf-8"), re.DOTALL)[1], {}
+    )
     assert capsys.readouterr().out == "4 m/s^2\n"

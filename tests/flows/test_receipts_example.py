@@ -13,7 +13,7 @@ import pytest
 from nutsbolts.cli.main import main
 
 ROOT = Path(__file__).parents[2]
-TUTORIAL = (ROOT / "docs/tutorial.md").read_text("utf-8")
+TUTORIAL = (ROOT / "docs/pipelines/tutorial.md").read_text("utf-8")
 EXAMPLE = (ROOT / "examples/receipts.py").read_text("utf-8")
 
 

@@ -13,7 +13,7 @@ from nutsbolts.relations.rows import Row
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "examples/relations"
-SCHEMA = json.loads((ROOT / "docs/relations.schema.json").read_bytes())
+SCHEMA = json.loads((ROOT / "docs/schemas/relations.schema.json").read_bytes())
 
 
 def learn(workspace, *arguments):

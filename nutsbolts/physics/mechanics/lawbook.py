@@ -1,4 +1,4 @@
-"""Laws, as the files in `laws/` state them. `docs/laws.md` describes the format."""
+"""Laws, as the files in `laws/` state them. `docs/physics/laws.md` describes the format."""
 
 import re
 from collections.abc import Collection, Iterable

@@ -1,4 +1,4 @@
-"""A result as a row of JSON. `docs/solution.schema.json` describes it."""
+"""A result as a row of JSON. `docs/schemas/solution.schema.json` describes it."""
 
 import json
 import re

@@ -5,7 +5,7 @@ import pytest
 
 from nutsbolts.physics.language.predicates import FACTS, MEASURES
 
-PAGE = (Path(__file__).parents[3] / "docs/laws.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/physics/laws.md").read_text("utf-8")
 EXAMPLES = re.findall(r"```python\n(.*?)```\n\n```text\n(.*?)```", PAGE, re.DOTALL)
 
 

@@ -11,7 +11,7 @@ from nutsbolts.physics.language.statements import Quantity
 from nutsbolts.physics.report import as_row
 from nutsbolts.physics.report.rows import error_row, json_line
 
-SCHEMA = json.loads((Path(__file__).parents[3] / "docs/solution.schema.json").read_bytes())
+SCHEMA = json.loads((Path(__file__).parents[3] / "docs/schemas/solution.schema.json").read_bytes())
 
 
 def written(row):
