@@ -1,7 +1,10 @@
 """From a MAP state to the probability that each candidate is right, and the bar for accepting it."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from scipy.optimize import minimize
@@ -9,6 +12,7 @@ from scipy.special import expit
 
 from nutsbolts.solver.pipeline.graph import Graph
 from nutsbolts.solver.pipeline.knowledge import Source
+from nutsbolts.solver.pipeline.shards import MOST_ROWS, GraphShard, Shards
 from nutsbolts.solver.psl.compiled import Floats
 from nutsbolts.solver.psl.inference import Solution
 
@@ -41,22 +45,69 @@ def signals(graph: Graph, solution: Solution) -> Floats:
     return np.column_stack([np.ones(factors.variables), 2 * solution.values - 1, odds])[:count]
 
 
+@dataclass
+class LabelCounts:
+    """By stage: the candidates that labels make `true` and `false`, and `gold` as in `Evidence`.
+
+    `labelled` numbers the shards that have any such candidate.
+    """
+
+    true: Counter[str] = field(default_factory=Counter)
+    false: Counter[str] = field(default_factory=Counter)
+    gold: Counter[str] = field(default_factory=Counter)
+    labelled: list[int] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, shards: Shards[GraphShard]) -> "LabelCounts":
+        counts = cls()
+        for number, (true, false, gold) in enumerate(shards.map(_count_labels)):
+            counts.true += true
+            counts.false += false
+            counts.gold += gold
+            counts.labelled += [number] if true or false else []
+        return counts
+
+
 def calibrate(
-    graphs: Sequence[Graph], solutions: Sequence[Solution], tuned: Collection[str] = ()
+    shards: Shards[GraphShard],
+    infer: Callable[[Graph], Solution],
+    counts: LabelCounts,
+    tuned: Collection[str] = (),
+    seed: int = 0,
 ) -> dict[str, Calibration]:
-    """For each stage that has true and false candidates among its labelled ones."""
-    signal = np.vstack([signals(graph, solution) for graph, solution in zip(graphs, solutions, strict=True)])
-    stages = np.concatenate([graph.atoms.stage.to_numpy(str) for graph in graphs])
-    truth = np.concatenate([graph.truth for graph in graphs])
+    """For each stage that has true and false candidates among its labelled ones, or a sample of those."""
+    stages = sorted(counts.true & counts.false)
+    shares = {stage: min(1.0, MOST_ROWS / (counts.true[stage] + counts.false[stage])) for stage in stages}
+    parts = defaultdict(list)
+    for sample in shards.map(partial(_sample, infer, shares, seed), counts.labelled):
+        for stage, part in sample.items():
+            parts[stage].append(part)
     fitted = {}
-    for stage in sorted(set(stages[truth == 0]) & set(stages[truth == 1])):
-        own = (stages == stage) & ~np.isnan(truth)
-        gold = sum(graph.gold.get(stage, 0) for graph in graphs)
-        fitted[str(stage)] = _fit(signal[own], truth[own], gold, stage in tuned)
+    for stage, share in shares.items():
+        signal, truth = map(np.concatenate, zip(*parts[stage], strict=True))
+        fitted[stage] = _fit(signal, truth, counts.gold[stage] * share, stage in tuned)
     return fitted
 
 
-def _fit(signal: Floats, truth: Floats, gold: int, tune: bool) -> Calibration:
+def _count_labels(shard: GraphShard) -> tuple[Counter[str], Counter[str], Counter[str]]:
+    graph = shard.graph
+    true, false = (Counter(graph.atoms.stage[graph.truth == side]) for side in (1, 0))
+    return true, false, Counter(graph.gold)
+
+
+def _sample(
+    infer: Callable[[Graph], Solution], shares: Mapping[str, float], seed: int, shard: GraphShard
+) -> dict[str, tuple[Floats, Floats]]:
+    """By stage, the signals and the truth of a share of the labelled candidates."""
+    graph = shard.graph
+    signal, stages = signals(graph, infer(graph)), graph.atoms.stage.to_numpy(str)
+    first_item = zlib.crc32(ascii(graph.atoms["item"].iloc[0]).encode())
+    lots = np.random.default_rng([seed, first_item]).random(len(stages))
+    drawn = {s: (stages == s) & ~np.isnan(graph.truth) & (lots < share) for s, share in shares.items()}
+    return {stage: (signal[own], graph.truth[own]) for stage, own in drawn.items()}
+
+
+def _fit(signal: Floats, truth: Floats, gold: float, tune: bool) -> Calibration:
     # A signal that varies little needs a large coefficient, so the prior on it is as much looser.
     stiffness = _STIFFNESS * np.append(0.1, signal[:, 1:].var(axis=0).clip(1e-6, 1))
 

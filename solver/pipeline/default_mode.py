@@ -6,7 +6,8 @@ the logistic curve. So weights are log odds, and trust implies them.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -23,13 +24,15 @@ from nutsbolts.solver.pipeline.mode import (
     Parameters,
     stated_weights,
     tallies,
+    tally_graph,
     trust_table,
 )
-from nutsbolts.solver.pipeline.trust import Voices, implied_weights
-from nutsbolts.solver.pipeline.weights import WeightSpace
+from nutsbolts.solver.pipeline.shards import GraphShard, Shards
+from nutsbolts.solver.pipeline.trust import Tally, Voices, implied_weights, vote_moments
+from nutsbolts.solver.pipeline.weights import WeightSpace, own_weights
 from nutsbolts.solver.psl.compiled import Floats
 from nutsbolts.solver.psl.factors import Shape, stacked, unary
-from nutsbolts.solver.psl.inference import Solution, solve_map
+from nutsbolts.solver.psl.inference import Solution, State, solve_map
 
 ROUNDS = 24
 _FIT_EVERY = 8
@@ -58,23 +61,23 @@ def ground(pipeline: Blueprint, evidence: Evidence) -> Graph:
     return Graph(evidence.atoms, evidence.votes, evidence.gold, stacked(count, tables), weights)
 
 
-def learn(pipeline: Blueprint, graphs: Sequence[Graph]) -> Iterator[Parameters]:
+def learn(pipeline: Blueprint, shards: Shards[GraphShard]) -> Iterator[Parameters]:
     """Each round infers the candidates, and re-estimates trust. Some also refit the weights to the labels.
 
     The first round's beliefs are the majority's decisions, from which EM converges sooner than from means.
     """
-    space, shards = WeightSpace.of(graphs), [_Shard(graph) for graph in graphs]
-    losses = {s: shard.loss for s, shard in enumerate(shards) if not np.isnan(shard.graph.clamp).all()}
-    groups = sorted({group for graph in graphs for group in graph.groups})
-    voices = {group: _voices(pipeline, graphs, group) for group in groups}
-    labelled = Counter(stage for graph in graphs for stage in graph.atoms.stage[graph.clamp == 1])
+    space, moments, labelled = WeightSpace.of(shards), dict[Group, Floats](), Counter[str]()
+    for own_moments, own_labelled in shards.map(_survey):
+        moments |= {group: moments.get(group, 0.0) + own for group, own in own_moments.items()}
+        labelled += own_labelled
+    groups = sorted(moments)
+    voices = {group: _voices(pipeline, group, moments[group]) for group in groups}
     prior = stated_weights(pipeline) | {_ANCHOR: 1.0}
     for group in groups:
         prior |= _named(pipeline, group, voices[group].averaging_weights())
     weights, fitted = space.vector(prior), np.zeros(len(space.names), bool)
     for round_number in range(1, ROUNDS + 1):
-        beliefs = [shard.beliefs(weights[own]) for shard, own in zip(shards, space.places, strict=True)]
-        by_group, by_stage = tallies(graphs, beliefs if round_number > 1 else [b.round() for b in beliefs])
+        by_group, by_stage = tallies(shards.map(partial(_tally, weights, decided=round_number == 1)))
         for group in (group for group in groups if voices[group].suffice):
             implied = implied_weights(by_group[group], by_stage[group[0]], voices[group])
             faith = _EVEN_LABELS / (_EVEN_LABELS + labelled[group[0]])
@@ -82,7 +85,7 @@ def learn(pipeline: Blueprint, graphs: Sequence[Graph]) -> Iterator[Parameters]:
                 pipeline, group, faith * implied + (1 - faith) * voices[group].averaging_weights()
             )
         if round_number % _FIT_EVERY == 0:
-            weights, fitted = space.fit(losses, space.vector(prior), weights), space.free > 0
+            weights, fitted = space.fit(shards, _loss, space.vector(prior), weights), space.free > 0
         else:
             weights = np.where(fitted, weights, space.vector(prior))
         yield Parameters(space.named(weights), trust_table(pipeline, by_stage))
@@ -92,45 +95,47 @@ def infer(pipeline: Blueprint, graph: Graph, parameters: Parameters) -> Solution
     known = stated_weights(pipeline) | {_ANCHOR: 1.0} | dict(parameters.weights)
     for group in graph.groups:
         if Weight(Source.YES, *group, PRIOR) not in known:
-            known |= _named(pipeline, group, _voices(pipeline, [graph], group).averaging_weights())
+            voices = _voices(pipeline, group, vote_moments(graph.groups[group][1]))
+            known |= _named(pipeline, group, voices.averaging_weights())
             known |= _pooled(parameters.weights, group)
     weights = np.array([known.get(name, 0.0) for name in graph.weights])
     return solve_map(graph.factors, weights, tolerance=TOLERANCE, max_sweeps=MAX_SWEEPS)
 
 
-class _Shard:
-    """A graph with its last two solutions, from which the next ones start."""
-
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
-        self._last: dict[bool, Solution] = {}
-
-    def beliefs(self, weights: Floats) -> Floats:
-        return np.asarray(expit(4 * self._solve(weights, clamped=True).unclipped - 2))
-
-    def loss(self, weights: Floats) -> tuple[float, Floats]:
-        """How much more the best state that keeps the labels costs than the best state of all."""
-        kept, best = (self._solve(weights, clamped).values for clamped in (True, False))
-        gradient = self.graph.factors.costs(kept, len(weights)) - self.graph.factors.costs(best, len(weights))
-        return float(weights @ gradient), gradient
-
-    def _solve(self, weights: Floats, clamped: bool) -> Solution:
-        factors, clamp, warm = (
-            self.graph.factors,
-            self.graph.clamp if clamped else None,
-            self._last.get(clamped),
-        )
-        self._last[clamped] = solve_map(
-            factors, weights, clamp, warm=warm, tolerance=TOLERANCE, max_sweeps=MAX_SWEEPS
-        )
-        return self._last[clamped]
+def _survey(shard: GraphShard) -> tuple[dict[Group, Floats], Counter[str]]:
+    """The moments of each group's votes, and how many candidates of each stage are labelled true."""
+    graph = shard.graph
+    moments = {group: vote_moments(votes) for group, (_, votes) in graph.groups.items()}
+    return moments, Counter(graph.atoms.stage[graph.clamp == 1])
 
 
-def _voices(pipeline: Blueprint, graphs: Sequence[Graph], group: Group) -> Voices:
+def _tally(weights: Floats, shard: GraphShard, *, decided: bool) -> dict[Group, Tally]:
+    belief = expit(4 * _solve(own_weights(weights, shard), shard, clamped=True).unclipped - 2)
+    return tally_graph(shard.graph, belief.round() if decided else belief)
+
+
+def _loss(weights: Floats, shard: GraphShard) -> tuple[float, Floats]:
+    """How much more the best state that keeps the labels costs than the best state of all."""
+    factors = shard.graph.factors
+    kept, best = (_solve(weights, shard, clamped).values for clamped in (True, False))
+    gradient = factors.costs(kept, len(weights)) - factors.costs(best, len(weights))
+    return float(weights @ gradient), gradient
+
+
+def _solve(weights: Floats, shard: GraphShard, clamped: bool) -> Solution:
+    """It starts from the shard's last solution of the same problem."""
+    graph, notes = shard.graph, shard.notes
+    values, dual = (f"{'clamped' if clamped else 'free'} {part}" for part in State._fields)
+    warm = State(notes[values], notes[dual]) if values in notes else None
+    clamp = graph.clamp if clamped else None
+    solution = solve_map(graph.factors, weights, clamp, warm=warm, tolerance=TOLERANCE, max_sweeps=MAX_SWEEPS)
+    notes[values], notes[dual] = solution.values, solution.dual
+    return solution
+
+
+def _voices(pipeline: Blueprint, group: Group, moments: Floats) -> Voices:
     proposes = [voter.role is Role.PROPOSER for voter in pipeline.stages[group[0]].approximators.values()]
-    return Voices.of(
-        (graph.groups[group][1] for graph in graphs if group in graph.groups), np.array(proposes)
-    )
+    return Voices.of(moments, np.array(proposes))
 
 
 def _names(pipeline: Blueprint, group: Group, side: Source) -> list[Weight]:

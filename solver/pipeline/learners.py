@@ -1,7 +1,10 @@
 """Judges that are fitted to the labels, and vote out of fold."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,6 +13,7 @@ from nutsbolts.solver.pipeline.approximator import Role
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.evidence import Evidence
 from nutsbolts.solver.pipeline.forest import Forest, averaged, boost
+from nutsbolts.solver.pipeline.shards import MOST_ROWS, InMemory, Shards, apply
 from nutsbolts.solver.psl.compiled import Floats
 
 FOLDS = 5
@@ -32,20 +36,32 @@ Learners = Mapping[tuple[str, str], Learned]
 """By stage and name."""
 
 
-def fit_learners(pipeline: Blueprint, shards: Sequence[Evidence], seed: int) -> Learners:
+@dataclass(frozen=True)
+class _CrossFitted:
+    """A classifier per fold, and their mean. `folds` has the fold of each item that they were fitted to."""
+
+    mean: Learned
+    classifiers: Sequence[Any]
+    folds: Mapping[str, int]
+
+    def vote(self, inputs: pd.DataFrame, items: "pd.Series[str]") -> Floats:
+        """A vote on each row, from those that never saw its item."""
+        rows = inputs.reindex(columns=self.mean.columns).to_numpy(float)
+        fold, votes = items.map(self.folds).to_numpy(float), np.zeros(len(rows))
+        for k, classifier in enumerate(self.classifiers):
+            if (held_out := fold == k).any():
+                votes[held_out] = classifier.predict_proba(rows[held_out])[:, 1]
+        votes[np.isnan(fold)] = self.mean.forest.probability(rows[np.isnan(fold)])
+        return votes
+
+
+def fit_learners(pipeline: Blueprint, shards: Sequence[Evidence] | Shards[Evidence], seed: int) -> Learners:
     """Fit each learner, and enter its votes in the shards. No item's votes come from its own labels."""
-    fitted = {}
+    shards, fitted = InMemory(shards) if isinstance(shards, Sequence) else shards, {}
     for stage, voter in pipeline.voters():
-        if voter.role is not Role.LEARNER:
-            continue
-        parts = [_inputs(pipeline, shard, stage, voter.name) for shard in shards]
-        atoms = pd.concat([shard.atoms.loc[part.index] for shard, part in zip(shards, parts, strict=True)])
-        inputs = pd.concat(parts).sort_index(axis="columns")
-        if result := _cross_fit(inputs, atoms, seed):
-            fitted[stage, voter.name], votes = result
-            ends = np.cumsum([len(part) for part in parts])
-            for shard, part, own in zip(shards, parts, np.split(votes, ends[:-1]), strict=True):
-                shard.votes[stage].loc[part.index, voter.name] = own
+        if voter.role is Role.LEARNER and (found := _cross_fit(pipeline, shards, stage, voter.name, seed)):
+            fitted[stage, voter.name] = found.mean
+            apply(shards, partial(_enter_votes, pipeline, stage, voter.name, found))
     return fitted
 
 
@@ -57,24 +73,57 @@ def cast_votes(pipeline: Blueprint, learners: Learners, shard: Evidence) -> None
             shard.votes[stage].loc[inputs.index, voter.name] = learned.vote(inputs)
 
 
-def _cross_fit(inputs: pd.DataFrame, atoms: pd.DataFrame, seed: int) -> tuple[Learned, Floats] | None:
-    """The mean of the folds' classifiers, and a vote on each row from those that never saw its item."""
-    truth = atoms.truth.to_numpy()
-    known = ~np.isnan(truth)
-    items = np.random.default_rng(seed).permutation(list(dict.fromkeys(atoms["item"][known])))
-    fold = atoms["item"].map({item: i % FOLDS for i, item in enumerate(items)}).to_numpy(float)
-    splits = [(known & (fold != k), fold == k) for k in range(min(FOLDS, len(items)))]
-    if not splits or any(
-        (truth[fit] == side).sum() < FEWEST_EXAMPLES for fit, _ in splits for side in (0, 1)
-    ):
+def _cross_fit(
+    pipeline: Blueprint, shards: Shards[Evidence], stage: str, learner: str, seed: int
+) -> _CrossFitted | None:
+    sizes: Counter[str] = Counter()
+    for own in shards.map(partial(_count_labelled, stage, learner)):
+        sizes.update(own)
+    folds = _folds(sizes, seed)
+    if not folds:
         return None
-    rows, votes = inputs.to_numpy(float), np.zeros(len(inputs))
-    classifiers = [boost(rows[fit], truth[fit] == 1, seed + k) for k, (fit, _) in enumerate(splits)]
-    for classifier, (_, held_out) in zip(classifiers, splits, strict=True):
-        votes[held_out] = classifier.predict_proba(rows[held_out])[:, 1]
-    forest = averaged(classifiers)
-    votes[np.isnan(fold)] = forest.probability(rows[np.isnan(fold)])
-    return Learned(list(inputs.columns), forest), votes
+    parts, labels = zip(*shards.map(partial(_examples, pipeline, stage, learner, set(folds))), strict=True)
+    columns, atoms = sorted({column for part in parts for column in part.columns}), pd.concat(labels)
+    truth, fold = atoms.truth.to_numpy(), atoms["item"].map(folds).to_numpy(float)
+    splits = [fold != k for k in range(min(FOLDS, len(folds)))]
+    if any((truth[fit] == side).sum() < FEWEST_EXAMPLES for fit in splits for side in (0, 1)):
+        return None
+    rows = np.vstack([part.reindex(columns=columns).to_numpy(float) for part in parts])
+    del parts  # They are as large as the rows.
+    classifiers = [boost(rows[fit], truth[fit] == 1, seed + k) for k, fit in enumerate(splits)]
+    return _CrossFitted(Learned(columns, averaged(classifiers)), classifiers, folds)
+
+
+def _folds(sizes: Mapping[str, int], seed: int) -> dict[str, int]:
+    """The fold of each of a sample of items, whose sizes add up to `MOST_ROWS` at most, or a fold each."""
+    items = np.random.default_rng(seed).permutation(list(sizes)).tolist()
+    within = np.count_nonzero(np.cumsum([sizes[item] for item in items]) <= MOST_ROWS)
+    return {item: i % FOLDS for i, item in enumerate(items[: max(int(within), FOLDS)])}
+
+
+def _labelled(shard: Evidence, stage: str, learner: str) -> pd.DataFrame:
+    """The item and the truth of each labelled candidate in a learner's scope."""
+    return shard.atoms.loc[shard.features[stage, learner].index, ["item", "truth"]].dropna()
+
+
+def _count_labelled(stage: str, learner: str, shard: Evidence) -> Counter[str]:
+    return Counter(_labelled(shard, stage, learner)["item"])
+
+
+def _examples(
+    pipeline: Blueprint, stage: str, learner: str, items: Collection[str], shard: Evidence
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The inputs and the labels of some items' candidates."""
+    labels = _labelled(shard, stage, learner)
+    labels = labels[labels["item"].isin(items)]
+    return _inputs(pipeline, shard, stage, learner).loc[labels.index], labels
+
+
+def _enter_votes(
+    pipeline: Blueprint, stage: str, learner: str, fitted: _CrossFitted, shard: Evidence
+) -> None:
+    inputs = _inputs(pipeline, shard, stage, learner)
+    shard.votes[stage].loc[inputs.index, learner] = fitted.vote(inputs, shard.atoms["item"].loc[inputs.index])
 
 
 def _inputs(pipeline: Blueprint, shard: Evidence, stage: str, learner: str) -> pd.DataFrame:

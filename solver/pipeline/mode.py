@@ -1,6 +1,6 @@
 """What a way of modelling trust must provide."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -10,6 +10,7 @@ from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.evidence import Evidence
 from nutsbolts.solver.pipeline.graph import Graph, Group
 from nutsbolts.solver.pipeline.knowledge import Source, Weight
+from nutsbolts.solver.pipeline.shards import GraphShard, Shards
 from nutsbolts.solver.pipeline.trust import Tally
 from nutsbolts.solver.psl.compiled import Floats
 from nutsbolts.solver.psl.inference import Solution
@@ -47,7 +48,7 @@ class Mode(Protocol):
 
     def ground(self, pipeline: Blueprint, evidence: Evidence) -> Graph: ...
 
-    def learn(self, pipeline: Blueprint, graphs: Sequence[Graph]) -> Iterator[Parameters]:
+    def learn(self, pipeline: Blueprint, shards: Shards[GraphShard]) -> Iterator[Parameters]:
         """The parameters after each round."""
 
     def infer(self, pipeline: Blueprint, graph: Graph, parameters: Parameters) -> Solution:
@@ -61,16 +62,18 @@ def stated_weights(pipeline: Blueprint) -> dict[Weight, float]:
     }
 
 
-def tallies(
-    graphs: Sequence[Graph], beliefs: Sequence[Floats]
-) -> tuple[dict[Group, Tally], dict[str, Tally]]:
-    """By stage and kind, and by stage. A label overrides the belief in its candidate."""
+def tally_graph(graph: Graph, belief: Floats) -> dict[Group, Tally]:
+    """By stage and kind. A label overrides the belief in its candidate."""
+    known = np.where(np.isnan(graph.truth), belief[: len(graph.truth)], graph.truth)
+    return {group: Tally.of(votes, known[variables]) for group, (variables, votes) in graph.groups.items()}
+
+
+def tallies(shards: Iterable[Mapping[Group, Tally]]) -> tuple[dict[Group, Tally], dict[str, Tally]]:
+    """The sums of each shard's `tally_graph`: by stage and kind, and by stage."""
     by_group: dict[Group, Tally] = {}
     by_stage: dict[str, Tally] = {}
-    for graph, belief in zip(graphs, beliefs, strict=True):
-        known = np.where(np.isnan(graph.truth), belief[: len(graph.truth)], graph.truth)
-        for group, (variables, votes) in graph.groups.items():
-            tally = Tally.of(votes, known[variables])
+    for own in shards:
+        for group, tally in own.items():
             by_group[group] = by_group[group] + tally if group in by_group else tally
     for (stage, _), tally in by_group.items():
         by_stage[stage] = by_stage[stage] + tally if stage in by_stage else tally

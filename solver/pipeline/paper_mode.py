@@ -4,8 +4,8 @@ Trust is shared by all items, and all else is local to one. So the joint MAP pro
 solved by turns: every shard's candidates given trust, then trust given the candidates.
 """
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, partial
 from importlib.resources import files
 
 import numpy as np
@@ -14,7 +14,7 @@ from scipy.interpolate import CubicSpline
 
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.evidence import Evidence
-from nutsbolts.solver.pipeline.graph import Graph
+from nutsbolts.solver.pipeline.graph import Graph, Group
 from nutsbolts.solver.pipeline.knowledge import Source, Weight
 from nutsbolts.solver.pipeline.mode import (
     MAX_SWEEPS,
@@ -22,9 +22,12 @@ from nutsbolts.solver.pipeline.mode import (
     Parameters,
     stated_weights,
     tallies,
+    tally_graph,
     trust_table,
 )
-from nutsbolts.solver.pipeline.weights import Loss, WeightSpace
+from nutsbolts.solver.pipeline.shards import GraphShard, Shards
+from nutsbolts.solver.pipeline.trust import Tally
+from nutsbolts.solver.pipeline.weights import WeightSpace, own_weights
 from nutsbolts.solver.psl import grounding
 from nutsbolts.solver.psl.compiled import Floats
 from nutsbolts.solver.psl.factors import stacked
@@ -37,6 +40,7 @@ ROUNDS = 12
 _FIT_EVERY = 4
 _FIRST_TRUST = 0.7
 _FINE_GRID = np.linspace(0, 1, 1001)
+_STATE, _LIKELIHOOD = "state", "likelihood"
 
 
 def ground(pipeline: Blueprint, evidence: Evidence) -> Graph:
@@ -63,24 +67,19 @@ def ground(pipeline: Blueprint, evidence: Evidence) -> Graph:
     return Graph(evidence.atoms, evidence.votes, evidence.gold, stacked(count, tables), weights)
 
 
-def learn(pipeline: Blueprint, graphs: Sequence[Graph]) -> Iterator[Parameters]:
-    space = WeightSpace.of(graphs)
+def learn(pipeline: Blueprint, shards: Shards[GraphShard]) -> Iterator[Parameters]:
+    space = WeightSpace.of(shards)
     stated = {_weight(stage, rule): rule.weight or 0.0 for stage in pipeline.stages for rule in _rules()}
     weights = prior = space.vector(stated | stated_weights(pipeline))
     trust = np.full(len(pipeline.voters()), _FIRST_TRUST)
     for round_number in range(1, ROUNDS + 1):
-        shards = [(graph, weights[own]) for graph, own in zip(graphs, space.places, strict=True)]
-        states = [_solve(graph, own, np.append(graph.clamp, trust)).values for graph, own in shards]
+        by_stage = tallies(shards.map(partial(_tally, weights, trust)))[1]
         if round_number % _FIT_EVERY == 0:
-            losses = {s: _loss(graph, states[s]) for s, graph in enumerate(graphs)}
-            weights = space.fit(losses, prior, weights)
-        energy = sum(
-            Conditionals(graph.factors, state, np.arange(len(graph.atoms), len(state))).energies(weights[own])
-            for graph, own, state in zip(graphs, space.places, states, strict=True)
-        )
+            weights = space.fit(shards, _loss, prior, weights)
+        energy = sum(shards.map(partial(_trust_energies, weights)))
         curve = CubicSpline(GRID, energy, axis=1)(_FINE_GRID)
         trust = np.where(np.ptp(curve, axis=1) > 0, _FINE_GRID[curve.argmin(axis=1)], trust)
-        table = trust_table(pipeline, tallies(graphs, states)[1])
+        table = trust_table(pipeline, by_stage)
         found = zip(table.items(), trust.tolist(), strict=True)
         yield Parameters(
             space.named(weights), {k: t._replace(overall=v) if t.votes else t for (k, t), v in found}
@@ -98,13 +97,32 @@ def _solve(graph: Graph, weights: Floats, clamped: Floats) -> Solution:
     return solve_map(graph.factors, weights, clamped, tolerance=TOLERANCE, max_sweeps=MAX_SWEEPS)
 
 
-def _loss(graph: Graph, state: Floats) -> Loss:
+def _tally(weights: Floats, trust: Floats, shard: GraphShard) -> dict[Group, Tally]:
+    """Infer the candidates given trust. The round's other steps take the state from the notes."""
+    graph = shard.graph
+    shard.notes[_STATE] = _solve(graph, own_weights(weights, shard), np.append(graph.clamp, trust)).values
+    shard.memo.clear()
+    return tally_graph(graph, shard.notes[_STATE])
+
+
+def _trust_energies(weights: Floats, shard: GraphShard) -> Floats:
+    """By approximator, the energy as its trust moves across the grid."""
+    graph, state = shard.graph, shard.notes[_STATE]
+    trust = np.arange(len(graph.atoms), len(state))
+    return Conditionals(graph.factors, state, trust).energies(own_weights(weights, shard))
+
+
+def _loss(weights: Floats, shard: GraphShard) -> tuple[float, Floats]:
     """Pseudolikelihood of the labelled candidates, normalised over true and false.
 
     Normalised over all of [0, 1], it is highest when mostly false candidates ignore every yes.
     """
-    labelled = np.flatnonzero(~np.isnan(graph.clamp))
-    return Conditionals(graph.factors, state, labelled, np.array([0.0, 1.0])).pseudolikelihood_loss
+    graph, memo = shard.graph, shard.memo
+    if _LIKELIHOOD not in memo:
+        labelled = np.flatnonzero(~np.isnan(graph.clamp))
+        memo[_LIKELIHOOD] = Conditionals(graph.factors, shard.notes[_STATE], labelled, np.array([0.0, 1.0]))
+    conditionals: Conditionals = memo[_LIKELIHOOD]
+    return conditionals.pseudolikelihood_loss(weights)
 
 
 def _weight(stage: str, rule: Rule) -> Weight:

@@ -99,7 +99,7 @@ class Pipeline(Blueprint):
             shards.append(gather(self, polls, given))
         learners = fit_learners(self, shards, seed)
         graphs = [method.ground(self, shard) for shard in shards]
-        return Model(self, learn(self, graphs, learners, mode, states=training.final))
+        return Model(self, learn(self, graphs, learners, mode, states=training.final, seed=seed))
 
     def load_model(self, folder: str | Path) -> Model:
         """Read what `Model.save` wrote. Approximators, their versions and rules must be as they were."""

@@ -5,7 +5,6 @@ things that no proposer found are counted, approximators that repeat each other 
 votes count for more when they vary little within a class.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass, fields
 
 import numpy as np
@@ -66,8 +65,9 @@ class Voices:
     proposes: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, shards: Iterable[Floats], proposes: NDArray[np.bool_]) -> "Voices":
-        pairs, sums, squares, products = np.sum([_moments(votes) for votes in shards], axis=0)
+    def of(cls, moments: Floats, proposes: NDArray[np.bool_]) -> "Voices":
+        """`moments` is the sum of each shard's `vote_moments`."""
+        pairs, sums, squares, products = moments
         pairs = pairs + _TINY
         spread = (squares / pairs - (sums / pairs) ** 2).clip(0)
         correlation = (products / pairs - sums * sums.T / pairs**2) / (np.sqrt(spread * spread.T) + _TINY)
@@ -117,6 +117,7 @@ def _share_seen(found: Floats, share: Floats) -> Floats:
     return np.asarray(np.where(enough, _SHARES_SEEN, _SHARES_SEEN[0]).max(axis=1, keepdims=True))
 
 
-def _moments(votes: Floats) -> list[Floats]:
+def vote_moments(votes: Floats) -> Floats:
+    """By pair of approximators, over the candidates that both voted on: 1, x, x² and xy, summed."""
     voted, cast = (~np.isnan(votes)).astype(float), np.nan_to_num(votes)
-    return [voted.T @ voted, cast.T @ voted, (cast * cast).T @ voted, cast.T @ cast]
+    return np.array([voted.T @ voted, cast.T @ voted, (cast * cast).T @ voted, cast.T @ cast])
