@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
+from nutsbolts.tasks.addresses import LOOPBACK
 from nutsbolts.tasks.workspace import Workspace
 
-LOOPBACK = "127.0.0.1"
 _KILLED_BY = 128  # A shell's exit code for a signal, less its number.
 
 

@@ -1,5 +1,6 @@
 """Predicting, scoring and drawing the items of a shard."""
 
+import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,10 +22,13 @@ from nutsbolts.solver.pipeline.prediction import Prediction
 from nutsbolts.solver.pipeline.scores import Score, summed
 from nutsbolts.solver.pipeline.storage import stored_version
 from nutsbolts.tasks.predictions import as_table, prediction_rows, versioned
+from nutsbolts.tasks.review import Gallery, Ranked, by_doubt, by_error, neediest
 from nutsbolts.tasks.shard import Shard
 from nutsbolts.tasks.tracking import Tracker
 
 OVERLAYS_PER_SPLIT = 12
+WORST, LABEL_NEXT = "worst", "label_next"
+_DIGEST_BYTES = 8
 
 
 class Failure(NamedTuple):
@@ -37,7 +41,11 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True)
 class Evaluation:
-    """What was found on some items of one split. `candidates` scores all the candidates, by stage."""
+    """What was found on some items of one split. `candidates` scores all the candidates, by stage.
+
+    `worst` ranks labelled items, and `doubtful` unlabelled ones. `fingerprint` is a sum over the labelled
+    items, which changes with any of their names, contents or labels.
+    """
 
     split: Split
     items: int
@@ -46,6 +54,9 @@ class Evaluation:
     candidates: Mapping[str, Score]
     failures: Sequence[Failure]
     predictions: pa.Table
+    worst: Sequence[Ranked] = ()
+    doubtful: Sequence[Ranked] = ()
+    fingerprint: int = 0
 
     def __add__(self, other: "Evaluation") -> "Evaluation":
         return Evaluation(
@@ -56,6 +67,9 @@ class Evaluation:
             summed([self.candidates, other.candidates]),
             [*self.failures, *other.failures],
             pa.concat_tables([self.predictions, other.predictions]),
+            neediest([*self.worst, *other.worst]),
+            neediest([*self.doubtful, *other.doubtful]),
+            self.fingerprint + other.fingerprint,
         )
 
 
@@ -69,21 +83,46 @@ def evaluate_shard(
     else:
         predictions = predict_polls(pipeline, fitted, shard.polls)
 
+    scores = item_scores(pipeline, shard, predictions)
+    worst = neediest(by_error(item, own) for item, own in scores.items())
+    doubtful = neediest(by_doubt(item, found) for item, found in predictions.items() if item not in scores)
+    draw_overlays(pipeline, shard, predictions, tracker, shard.split)
+    if draw := pipeline.draw:
+        entries = {entry.id: entry for entry in shard.entries}
+        wanted = {"train": {WORST: worst, LABEL_NEXT: doubtful}, "dev": {WORST: worst}}
+        for name, items in wanted.get(shard.split, {}).items():
+            gallery(tracker, name, shard.split).offer(
+                items, lambda item: draw(_item(pipeline, shard, entries[item]), predictions[item])
+            )
+    return Evaluation(
+        shard.split,
+        len(shard.entries),
+        len(shard.labels),
+        summed(scores.values()),
+        summed(candidate_scores(pipeline, labels, predictions[i]) for i, labels in shard.labels.items()),
+        list(failures_of(predictions)),
+        as_table(prediction_rows(pipeline, predictions), shard.split),
+        worst,
+        doubtful,
+        sum(_digest(entry) for entry in shard.entries if entry.id in scores),
+    )
+
+
+def item_scores(
+    pipeline: Blueprint, shard: Shard, predictions: Mapping[str, Prediction]
+) -> dict[str, Mapping[str, Score]]:
+    """The scores of each labelled item, by its id."""
+
     def score(entry: Entry) -> Mapping[str, Score]:
         if pipeline.score and entry.label:
             return dict(pipeline.score(entry.label, _item(pipeline, shard, entry), predictions[entry.id]))
         return stage_scores(pipeline, shard.labels[entry.id], predictions[entry.id])
 
-    draw_overlays(pipeline, shard, predictions, tracker, shard.split)
-    return Evaluation(
-        shard.split,
-        len(shard.entries),
-        len(shard.labels),
-        summed(score(entry) for entry in shard.entries if entry.id in shard.labels),
-        summed(candidate_scores(pipeline, labels, predictions[i]) for i, labels in shard.labels.items()),
-        list(failures_of(predictions)),
-        as_table(prediction_rows(pipeline, predictions), shard.split),
-    )
+    return {entry.id: score(entry) for entry in shard.entries if entry.id in shard.labels}
+
+
+def gallery(tracker: Tracker, name: str, split: Split) -> Gallery:
+    return Gallery(tracker.scratch / name / split)
 
 
 @task(cache_policy=NO_CACHE)
@@ -111,6 +150,11 @@ def failures_of(predictions: Mapping[str, Prediction]) -> Iterator[Failure]:
         yield from (Failure(name, item, error) for name, error in prediction.failures.items())
         if prediction.reason:
             yield Failure(prediction.status, item, prediction.reason)
+
+
+def _digest(entry: Entry) -> int:
+    facts = ascii([entry.id, entry.digest, entry.label_digest]).encode()
+    return int.from_bytes(hashlib.sha256(facts).digest()[:_DIGEST_BYTES])
 
 
 def _item(pipeline: Blueprint, shard: Shard, entry: Entry) -> object:

@@ -14,6 +14,7 @@ from nutsbolts.solver.pipeline.learning import Fitted
 from nutsbolts.solver.pipeline.mode import Parameters
 from nutsbolts.solver.pipeline.storage import write_model
 from nutsbolts.tasks.evaluate import Evaluation, Failure
+from nutsbolts.tasks.summary import describe_failures, describe_learning
 from nutsbolts.tasks.tracking import Tracker
 
 RATIOS = ("precision", "recall", "f1", "jaccard")
@@ -55,6 +56,7 @@ def record_scores(tracker: Tracker, pipeline: Blueprint, evaluations: Sequence[E
         for stage, score in evaluation.candidates.items():
             metrics[f"{split}/{stage}/candidate_recall"] = score.recall
     tracker.metrics(metrics)
+    describe_learning(tracker, pipeline, evaluations)
     record_failures(tracker, pipeline, [failure for each in evaluations for failure in each.failures])
 
 
@@ -66,8 +68,13 @@ def record_failures(tracker: Tracker, pipeline: Blueprint, failures: Sequence[Fa
     timeouts = {f"timeouts/{voter}": count for voter, count in late.items()}
     tracker.metrics({f"failures/{voter}": failed[voter] for voter in voters} | timeouts)
     tracker.table("failures", Failure._fields, failures)
+    describe_failures(tracker, failures)
 
 
 def record_skipped(tracker: Tracker, skipped: Sequence[Skipped]) -> None:
     tracker.metrics({"skipped": len(skipped)})
     tracker.table("skipped", ("path", "reason"), ((str(each.path), each.reason) for each in skipped))
+    if skipped:
+        tracker.note(
+            f"Files or rows skipped: {len(skipped):,}. [Which, and why]({tracker.link('skipped.json')})"
+        )

@@ -2,89 +2,158 @@
 
 import hashlib
 import re
+import shutil
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
+from urllib.parse import quote
 
 from mlflow import MlflowClient
-from mlflow.entities import Metric, Param
-from mlflow.exceptions import MlflowException
-from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID
+from mlflow.entities import Metric, Param, Run
+from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID, MLFLOW_RUN_NOTE
+from mlflow.utils.validation import MAX_TAG_VAL_LENGTH
 from PIL import Image
 
+from nutsbolts.tasks.flow_page import flow_run_link, flow_run_name, show_summary
+from nutsbolts.tasks.store import StoreError, connect, is_database, reaching
 from nutsbolts.tasks.workspace import Workspace
 
 _LONGEST_PART = 64
 _DIGEST_DIGITS = 6
-_LONGEST_TAG = 1000
+_LONGEST_ERROR = 1000
+_PARAGRAPH = "\n\n"
+# Without this the dashboard opens an experiment at its traces of language models, and shows no runs.
+_EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
 
 
+@dataclass(frozen=True)
 class Tracker:
-    """Logs to a run by its id, and so from any thread."""
+    """Logs to a run by its id, and so from any thread or process. Raises StoreError if it can't.
 
-    def __init__(self, client: MlflowClient, run_id: str, prefix: str = "") -> None:
-        self._client, self.run_id, self._prefix = client, run_id, prefix
+    `scratch` is a folder that lasts as long as the run.
+    """
+
+    uri: str
+    experiment_id: str
+    run_id: str
+    scratch: Path
+    prefix: str = ""
 
     def within(self, name: str) -> "Tracker":
         """The same run, with all but its folders logged under `name/`."""
-        return Tracker(self._client, self.run_id, f"{self._prefix}{name}/")
+        return replace(self, prefix=f"{self.prefix}{name}/", scratch=self.scratch / name)
 
     @contextmanager
     def nested(self, name: str) -> Iterator["Tracker"]:
         """A child run, which the dashboard lists under this one."""
-        experiment = self._client.get_run(self.run_id).info.experiment_id
-        child = self._client.create_run(experiment, tags={MLFLOW_PARENT_RUN_ID: self.run_id}, run_name=name)
-        with _ending(self._client, child.info.run_id) as tracker:
-            yield tracker
+        with self._client() as client:
+            run = client.create_run(
+                self.experiment_id, tags={MLFLOW_PARENT_RUN_ID: self.run_id}, run_name=name
+            )
+        child = replace(self, run_id=run.info.run_id, scratch=self.scratch / run.info.run_id, prefix="")
+        with child._ending():
+            yield child
 
     def parameters(self, values: Mapping[str, object]) -> None:
-        batch = [Param(self._prefix + name, str(value)) for name, value in values.items()]
-        self._client.log_batch(self.run_id, params=batch)
+        batch = [Param(self.prefix + name, str(value)) for name, value in values.items()]
+        with self._client() as client:
+            client.log_batch(self.run_id, params=batch)
 
     def metrics(self, values: Mapping[str, float | None], step: int = 0) -> None:
         """Log those that are not None, each under its `safe_name`."""
         now = int(time.time() * 1000)
-        known = {self._prefix + name: value for name, value in values.items() if value is not None}
+        known = {self.prefix + name: value for name, value in values.items() if value is not None}
         batch = [Metric(safe_name(name), value, now, step) for name, value in known.items()]
-        self._client.log_batch(self.run_id, metrics=batch)
+        with self._client() as client:
+            client.log_batch(self.run_id, metrics=batch)
+
+    def history(self, name: str) -> list[float]:
+        """The values that a metric has had, in order of step."""
+        with self._client() as client:
+            points = client.get_metric_history(self.run_id, safe_name(self.prefix + name))
+        return [point.value for point in sorted(points, key=lambda point: point.step)]
 
     def table(self, name: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         """Log `<name>.json`, which the dashboard shows as a table, unless there are no rows."""
         if by_column := dict(zip(columns, map(list, zip(*rows, strict=True)), strict=False)):
-            self._client.log_table(self.run_id, by_column, f"{self._prefix}{name}.json")
+            with self._client() as client:
+                client.log_table(self.run_id, by_column, f"{self.prefix}{name}.json")
 
-    def image(self, picture: Image.Image, *path: str) -> None:
-        self._client.log_image(self.run_id, picture, f"{self._prefix}{safe_name('/'.join(path))}.png")
+    def image(self, picture: Image.Image, *path: str) -> str:
+        """Log a picture, and return the address at which a `note` can show it."""
+        name = f"{self.prefix}{safe_name('/'.join(path))}.png"
+        with self._client() as client:
+            client.log_image(self.run_id, picture, name)
+        return f"get-artifact?run_uuid={self.run_id}&path={quote(name)}"
 
     def file(self, file: Path) -> None:
-        self._client.log_artifact(self.run_id, str(file))
+        with self._client() as client:
+            client.log_artifact(self.run_id, str(file))
 
     def folder(self, folder: Path) -> None:
-        self._client.log_artifacts(self.run_id, str(folder), folder.name)
+        with self._client() as client:
+            client.log_artifacts(self.run_id, str(folder), folder.name)
+
+    def note(self, *paragraphs: str, first: bool = False) -> None:
+        """Add Markdown to the run's description. Paragraphs that MLflow has no room for are left out."""
+        present = self.read().data.tags.get(MLFLOW_RUN_NOTE, "")
+        text = _PARAGRAPH.join(filter(None, [*paragraphs, present] if first else [present, *paragraphs]))
+        if len(text) > MAX_TAG_VAL_LENGTH:
+            text = text[:MAX_TAG_VAL_LENGTH].rpartition(_PARAGRAPH)[0]
+        with self._client() as client:
+            client.set_tag(self.run_id, MLFLOW_RUN_NOTE, text)
+
+    def link(self, artifact: str) -> str:
+        """The address of an artifact's page, for a `note`."""
+        page = f"#/experiments/{self.experiment_id}/runs/{self.run_id}"
+        return f"{page}/artifacts/{quote(self.prefix + artifact)}"
+
+    def read(self) -> Run:
+        with self._client() as client:
+            return client.get_run(self.run_id)
+
+    @contextmanager
+    def _client(self) -> Iterator[MlflowClient]:
+        with reaching(self.uri):
+            yield MlflowClient(self.uri, self.uri)
+
+    @contextmanager
+    def _ending(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            with suppress(StoreError), self._client() as client:  # The first error is the one to tell.
+                client.set_tag(self.run_id, "error", ascii(error)[:_LONGEST_ERROR])
+                client.set_terminated(self.run_id, "FAILED" if isinstance(error, Exception) else "KILLED")
+            raise
+        with self._client() as client:
+            client.set_terminated(self.run_id)
 
 
 @contextmanager
 def tracked(workspace: Workspace, experiment: str) -> Iterator[Tracker]:
-    """A new run, which ends as finished, failed or killed."""
+    """A new run, which ends as finished, failed or killed. A flow's page gets its summary."""
+    client = connect(workspace.tracking_uri)
+    with reaching(workspace.tracking_uri):
+        run = client.create_run(_experiment(client, workspace, experiment), run_name=flow_run_name())
+    tracker = tracker_of(workspace, run)
+    shutil.rmtree(tracker.scratch, ignore_errors=True)  # A killed run leaves it.
     try:
-        client = MlflowClient(workspace.tracking_uri)
-        run_id = client.create_run(_experiment(client, workspace, experiment)).info.run_id
-    except MlflowException as error:
-        raise ValueError(f"MLflow can't start a run: {error.message}") from error
-    with _ending(client, run_id) as tracker:
-        yield tracker
+        with tracker._ending():
+            if link := flow_run_link(workspace):
+                tracker.note(f"[This run's steps and logs, in Prefect]({link})")
+            yield tracker
+    finally:
+        shutil.rmtree(tracker.scratch, ignore_errors=True)
+    show_summary(workspace, tracker.read())
 
 
-@contextmanager
-def _ending(client: MlflowClient, run_id: str) -> Iterator[Tracker]:
-    try:
-        yield Tracker(client, run_id)
-    except BaseException as error:
-        client.set_tag(run_id, "error", ascii(error)[:_LONGEST_TAG])
-        client.set_terminated(run_id, "FAILED" if isinstance(error, Exception) else "KILLED")
-        raise
-    client.set_terminated(run_id)
+def tracker_of(workspace: Workspace, run: Run) -> Tracker:
+    return Tracker(
+        workspace.tracking_uri, run.info.experiment_id, run.info.run_id, workspace.root / ".scratch"
+    )
 
 
 def safe_name(name: str) -> str:
@@ -107,8 +176,8 @@ def _experiment(client: MlflowClient, workspace: Workspace, name: str) -> str:
     """The id of the experiment. Its artifacts go in the workspace, unless a tracking server keeps them."""
     found = client.get_experiment_by_name(name)
     if found is None:
-        local = workspace.tracking_uri.startswith("sqlite")
-        return client.create_experiment(name, workspace.artifacts.as_uri() if local else None)
+        location = workspace.artifacts.as_uri() if is_database(workspace.tracking_uri) else None
+        return client.create_experiment(name, location, _EXPERIMENT_TAGS)
     if found.lifecycle_stage == "deleted":
         client.restore_experiment(found.experiment_id)
     return str(found.experiment_id)

@@ -19,7 +19,7 @@ def ui(
     ] = 5000,
 ) -> None:
     """Serve the dashboard of runs, to this machine only."""
-    from nutsbolts.flows.server import LOOPBACK
+    from nutsbolts.tasks.addresses import LOOPBACK
     from nutsbolts.tasks.workspace import TRACKING_VARIABLE, Workspace
 
     space = Workspace(workspace)

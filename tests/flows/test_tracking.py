@@ -1,3 +1,6 @@
+import pickle
+import socket
+
 import pytest
 
 from nutsbolts.tasks.tracking import tracked
@@ -19,3 +22,28 @@ def test_a_nested_run_has_its_own_name_records_and_ending(workspace, logged):
         {"f1": 0.5},
     )
     assert (outer.info.status, outer.data.metrics) == ("FINISHED", {"arms": 1})
+
+
+def test_a_store_that_cant_be_used_is_named_without_its_password(tmp_path, monkeypatch):
+    monkeypatch.setenv("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "0")
+    (tmp_path / "torn.db").write_text("no database")
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        place = f"127.0.0.1:{closed.getsockname()[1]}"
+        for uri, cause in {
+            f"http://ml:secret@{place}": rf"http://ml@{place} can't be used \(.*refused\); start it",
+            f"mysql+pymysql://ml:secret@{place}/runs": "install pymysql",
+            f"sqlite:///{tmp_path}/torn.db": "file is not a database",
+            "pigeon://loft": "refused a request",
+        }.items():
+            monkeypatch.setenv("MLFLOW_TRACKING_URI", uri)
+            with pytest.raises(ValueError, match=cause) as raised, tracked(Workspace(tmp_path), "trial"):
+                pass
+            assert "secret" not in str(raised.value) and "\n" not in str(raised.value)
+
+
+def test_a_description_that_overflows_loses_whole_paragraphs_from_its_end(workspace):
+    with tracked(Workspace(workspace), "trial") as tracker:
+        tracker.note("a" * 3000, "b" * 3000)
+        pickle.loads(pickle.dumps(tracker)).note("c" * 3000, first=True)
+    assert tracker.read().data.tags["mlflow.note.content"] == f"{'c' * 3000}\n\n{'a' * 3000}"

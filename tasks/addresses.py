@@ -1,0 +1,29 @@
+"""Where a workspace's dashboards are served, so that each can link to the other."""
+
+from enum import Enum
+
+from nutsbolts.tasks.workspace import Workspace
+
+LOOPBACK = "127.0.0.1"
+
+
+class Dashboard(Enum):
+    """The value is its usual port."""
+
+    MLflow = 5000
+    Prefect = 4200
+
+    def address(self, workspace: Workspace) -> str:
+        """Where it was last served, or else where it usually is."""
+        file = workspace.prefect / f"{self.name}.url"
+        return file.read_text("utf-8") if file.is_file() else f"http://{LOOPBACK}:{self.value}"
+
+    def remember(self, workspace: Workspace, address: str) -> None:
+        workspace.prefect.mkdir(parents=True, exist_ok=True)
+        (workspace.prefect / f"{self.name}.url").write_text(address, "utf-8")
+
+
+def tracking_server(workspace: Workspace) -> str | None:
+    """The address of the user's own MLflow server, if runs go to one."""
+    uri = workspace.tracking_uri
+    return uri.rstrip("/") if uri.startswith(("http:", "https:")) else None

@@ -1,0 +1,70 @@
+"""Reaching MLflow's store, and saying in one line when it can't be reached."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from mlflow import MlflowClient
+from mlflow.exceptions import MlflowException
+from mlflow.store.db.db_types import DATABASE_ENGINES
+from requests import RequestException
+from sqlalchemy import NullPool, create_engine, inspect
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
+
+from nutsbolts.tasks.workspace import TRACKING_VARIABLE
+
+_PASSWORD = re.compile(r"(?<=://)([^/:@\s]*):\S*@")
+_LONGEST_CAUSE = 300
+
+
+class StoreError(ValueError):
+    """MLflow's store is out of reach, or refused a request."""
+
+
+def connect(uri: str) -> MlflowClient:
+    """A client of the store's runs and of its registry of models."""
+    with reaching(uri):
+        if is_database(uri):  # MLflow would try a database that it can't open for 100 seconds.
+            try:
+                inspect(create_engine(uri, poolclass=NullPool)).get_table_names()
+            except ImportError as error:
+                raise StoreError(f"{shown(uri)} needs a database driver; install {error.name}") from error
+        return MlflowClient(uri, uri)
+
+
+@contextmanager
+def reaching(uri: str) -> Iterator[None]:
+    """The block's trouble with the store becomes a StoreError."""
+    try:
+        yield
+    except (MlflowException, RequestException, SQLAlchemyError) as error:
+        causes = list(_causes(error))
+        if any(isinstance(cause, RequestException | DBAPIError) for cause in causes):
+            mend = "mend it" if uri.startswith("sqlite") else f"start it, or correct {TRACKING_VARIABLE}"
+            message = f"MLflow at {shown(uri)} can't be used ({_brief(causes[-1])}); {mend}"
+        else:
+            message = f"MLflow at {shown(uri)} refused a request: {_brief(error)}"
+        raise StoreError(message) from error
+
+
+def is_database(uri: str) -> bool:
+    return uri.partition(":")[0].partition("+")[0] in DATABASE_ENGINES
+
+
+def shown(text: str) -> str:
+    """Without any password.
+
+    >>> shown("postgresql://ml:s3cr@t@db:5432/runs"), shown("http://127.0.0.1:5000")
+    ('postgresql://ml@db:5432/runs', 'http://127.0.0.1:5000')
+    """
+    return _PASSWORD.sub(r"\1@", text)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
+
+
+def _brief(error: BaseException) -> str:
+    return shown(str(error).strip().partition("\n")[0] or type(error).__name__)[:_LONGEST_CAUSE]
