@@ -1,16 +1,17 @@
 """Learn one joint pipeline from imperfect tools, rules and few labels.
 
-The names in `__all__`, and those of `nutsbolts.physics` and `nutsbolts.psl`, are the public interface. Each
-is imported on first use, so that the command line starts fast.
+`docs/api.md` lists what is public. All else is private, and may change in any release.
 """
 
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from nutsbolts.lazy import importer
 
 if TYPE_CHECKING:
     from nutsbolts.labelling.functions import apply_functions
     from nutsbolts.labelling.model import LabelModel
     from nutsbolts.solver.pipeline.candidates import Candidates
+    from nutsbolts.solver.pipeline.compatibility import MigrationWarning
     from nutsbolts.solver.pipeline.labels import Partial
     from nutsbolts.solver.pipeline.model import Model
     from nutsbolts.solver.pipeline.pipeline import Pipeline
@@ -26,6 +27,7 @@ __all__ = [
     "Example",
     "Explanation",
     "LabelModel",
+    "MigrationWarning",
     "Model",
     "Partial",
     "Pipeline",
@@ -36,24 +38,20 @@ __all__ = [
     "apply_functions",
 ]
 
-_HOMES = {
-    "ApproximatorWarning": "solver.pipeline.polling",
-    "Candidates": "solver.pipeline.candidates",
-    "Example": "solver.pipeline.training",
-    "Explanation": "solver.pipeline.prediction",
-    "LabelModel": "labelling.model",
-    "Model": "solver.pipeline.model",
-    "Partial": "solver.pipeline.labels",
-    "Pipeline": "solver.pipeline.pipeline",
-    "Prediction": "solver.pipeline.prediction",
-    "Reason": "solver.pipeline.prediction",
-    "Score": "solver.pipeline.scores",
-    "Stage": "solver.pipeline.stage",
-    "apply_functions": "labelling.functions",
-}
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'nutsbolts' has no attribute {name!r}")
-    return getattr(import_module(f"nutsbolts.{_HOMES[name]}"), name)
+__getattr__ = importer(
+    __name__,
+    {
+        "labelling.functions": ["apply_functions"],
+        "labelling.model": ["LabelModel"],
+        "solver.pipeline.candidates": ["Candidates"],
+        "solver.pipeline.compatibility": ["MigrationWarning"],
+        "solver.pipeline.labels": ["Partial"],
+        "solver.pipeline.model": ["Model"],
+        "solver.pipeline.pipeline": ["Pipeline"],
+        "solver.pipeline.polling": ["ApproximatorWarning"],
+        "solver.pipeline.prediction": ["Explanation", "Prediction", "Reason"],
+        "solver.pipeline.scores": ["Score"],
+        "solver.pipeline.stage": ["Stage"],
+        "solver.pipeline.training": ["Example"],
+    },
+)

@@ -15,6 +15,9 @@ from nutsbolts.labelling.fitted import END_MODEL
 from nutsbolts.labelling.model import LabelModel
 from nutsbolts.solver.labelling.votes import ABSTAIN, Floats, Ints
 
+FORMAT_VERSION = 1
+VERSION_KEY = "nutsbolts.labels.version"
+
 
 @dataclass(frozen=True)
 class Request:
@@ -47,14 +50,12 @@ def labelled(request: Request) -> Labelled:
         names = None if isinstance(file.classes, range) else file.classes
         model = LabelModel(len(file.classes), class_names=names, **request.options)
         model.fit(file.votes, file.gold, file.texts, spans=file.spans)
-    texts, spans = file.texts, file.spans
-    labels = model.predict(file.votes, texts, spans=spans)
-    beliefs = model.predict_proba(file.votes, texts, spans=spans)
+    labels, beliefs = model.predict_with_proba(file.votes, file.texts, spans=file.spans)
 
     gold = np.full(len(labels), ABSTAIN) if file.gold is None else file.gold
     known = gold != ABSTAIN
     counts = {"rows": len(labels), "functions": file.votes.shape[1], "classes": len(file.classes)}
-    counts |= {"gold labels": int(known.sum()), "texts": sum(map(bool, texts or ()))}
+    counts |= {"gold labels": int(known.sum()), "texts": sum(map(bool, file.texts or ()))}
     scores = (
         _scores(labels[known], gold[known].astype(int), len(file.classes))
         if request.model and known.any()
@@ -94,7 +95,7 @@ def _table(file: VoteFile, labels: Ints, beliefs: Floats) -> pa.Table:
         while name in table:
             name = f"predicted_{name}"
         table[name] = pa.array(column)
-    return pa.table(table)
+    return pa.table(table, metadata={VERSION_KEY: str(FORMAT_VERSION)})
 
 
 def _scores(labels: Ints, gold: Ints, classes: int) -> dict[str, float]:

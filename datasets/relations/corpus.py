@@ -40,10 +40,17 @@ def read_corpus(sources: Sequence[Path], relation: RelationType, mentions: Path 
     skipped: list[Skipped] = []
     found: list[tuple[str, Split, Record]] = []
     for path, (name, split) in _files(sources, mentions, skipped).items():
-        found += [(name, split, record) for record in read_records(path)]
+        if not (records := read_records(path)):
+            skipped.append(Skipped(path, "it is empty"))
+        found += [(name, split, record) for record in records]
     if not found:
         where, endings = ", ".join(map(str, sources)), ", ".join(SUFFIXES)
-        raise ValueError(f"there are no documents in {where}; a folder's files must end in one of {endings}")
+        cause = (
+            f"{skipped[0].path}: {skipped[0].reason}"
+            if skipped
+            else f"a folder's files must end in one of {endings}"
+        )
+        raise ValueError(f"there are no documents in {where}; {cause}")
     supplied = None if mentions is None else read_supplied(mentions, [record for _, _, record in found])
     cases = [
         Case(f"{name}#{record.id}", record.place, split, as_labelled(record, relation, supplied))

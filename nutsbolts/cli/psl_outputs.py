@@ -13,7 +13,7 @@ from nutsbolts.solver.psl.engine import Inference, Settings
 from nutsbolts.solver.psl.evaluation import Evaluator, Metrics
 from nutsbolts.solver.psl.language.rules import Atom, Constant, Rule
 
-REPORT_VERSION = 1
+FORMAT_VERSION = 1
 _DECIMALS = 9
 
 Scores = Sequence[tuple[Evaluator, Metrics]]
@@ -55,7 +55,7 @@ class Outputs:
             inference.grounding.rules, *(column.tolist() for column in inference.by_rule()), strict=True
         )
         report = {
-            "version": REPORT_VERSION,
+            "format_version": FORMAT_VERSION,
             "objective": solution.objective,
             "duality_gap": solution.gap,
             "max_violation": solution.violation,

@@ -63,8 +63,7 @@ def fit(settings: Settings, matrix: LabelMatrix, gold: Ints, passages: Sequence[
         raise ValueError("all the texts are empty")
     rows = _sample(written, gold, MOST_TEXTS, rng)
     votes, read = matrix.take(rows), [passages[row] for row in rows]
-    weights, end = taught(agreed, votes, gold[rows], read, settings.encoder, seeking=seeking)
-    by_text = end.scores(read)
+    weights, end, by_text = taught(agreed, votes, gold[rows], read, settings.encoder, seeking=seeking)
     scores = weights.scores(votes) + by_text
     sums = tally(votes.joined(by_text.argmax(axis=1)), softmax(scores, axis=1), gold[rows])
     own = trust_table(sums[-1:], len(rows) * len(matrix) / len(written), votes.classes, [END_MODEL])

@@ -87,6 +87,13 @@ class LabelModel:
         """By row and class. They are calibrated only as far as there were gold labels."""
         return np.concatenate([each.beliefs for each in self._verdicts(L, texts, spans)])
 
+    def predict_with_proba(
+        self, L: Any, texts: Texts | None = None, *, spans: ArrayLike | None = None
+    ) -> tuple[Ints, Floats]:
+        """Both, in the time of one."""
+        verdicts = list(self._verdicts(L, texts, spans))
+        return np.concatenate([v.labels for v in verdicts]), np.concatenate([v.beliefs for v in verdicts])
+
     def explain(self, row: Any, text: str | None = None, *, spans: ArrayLike | None = None) -> pd.DataFrame:
         """The log odds that each vote, the end model and the prior give to each class. They add up.
 

@@ -15,6 +15,7 @@ from scipy.sparse import coo_array
 from nutsbolts.labelling.end_model import EndModel
 from nutsbolts.labelling.fitted import Fitted, Settings, Voice
 from nutsbolts.labelling.phrases import Phrases
+from nutsbolts.solver.formats import NewerFormatError, check_format
 from nutsbolts.solver.labelling.decision import Decision
 from nutsbolts.solver.labelling.weights import Weights
 
@@ -48,11 +49,12 @@ def read_model(folder: Path) -> tuple[Settings, Fitted]:
     try:
         arrays = safetensors.load(path.read_bytes())
         about = json.loads(arrays["about"].tobytes())
-        if about["format"] <= FORMAT:
-            return Settings(**about["settings"]), _fitted(about, arrays)
+        check_format(path, about["format"], FORMAT)
+        return Settings(**about["settings"]), _fitted(about, arrays)
+    except NewerFormatError:
+        raise
     except (SafetensorError, KeyError, TypeError, ValueError) as error:
         raise ValueError(f"{path} is damaged: {error!r}") from error
-    raise ValueError(f"{path} has format {about['format']}, and this release reads up to {FORMAT}; upgrade")
 
 
 def _arrays(prefix: str, voice: Voice) -> dict[str, Any]:

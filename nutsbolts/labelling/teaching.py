@@ -71,10 +71,11 @@ def taught(
     encoder: str | None,
     *,
     seeking: bool,
-) -> tuple[Weights, EndModel]:
-    """The end model, and the votes' weights beside it. `weights` are those that they have without labels.
+) -> tuple[Weights, EndModel, Floats]:
+    """The votes' weights beside the end model, that model, and its scores of the passages.
 
-    Silence teaches only where the functions are `seeking` a class. Else it is a guess, for want of a text.
+    `weights` are those that the votes have without labels. Silence teaches only where the functions are
+    `seeking` a class. Else it is a guess, for want of a text.
     """
     vocabulary, (encoder, vectors) = Phrases.of(passages), _vectors(encoder, passages)
     centre = vectors.mean(axis=0)
@@ -98,7 +99,8 @@ def taught(
         weights, linear = _with_gold(weights, linear, votes[rows], gold[rows], own, texts)
     by_vector = linear.by_vector / unit
     bias = linear.bias - centre @ by_vector
-    return weights, EndModel(vocabulary, encoder, len(passages[0].order), linear.by_phrase, by_vector, bias)
+    end = EndModel(vocabulary, encoder, len(passages[0].order), linear.by_phrase, by_vector, bias)
+    return weights, end, linear.scores(features)
 
 
 def _vectors(encoder: str | None, passages: Sequence[Passage]) -> tuple[str | None, NDArray[np.float32]]:

@@ -25,7 +25,9 @@ from nutsbolts.physics.scene import (
     Scene,
     Text,
 )
+from nutsbolts.solver.formats import check_format
 
+FORMAT_VERSION = 1
 _LITERAL = re.compile(r"\s*(\w+)\((.*)\)\s*", re.DOTALL)
 _ARGUMENT = re.compile(r'"[^"]*"|[^,\s]+')
 _QUOTING = frozenset({"symbol", "value"})
@@ -33,6 +35,10 @@ _QUOTING = frozenset({"symbol", "value"})
 
 class _Record(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class _Versioned(_Record):
+    format_version: PositiveInt = 1
 
 
 class _ElementRecord(_Record):
@@ -67,7 +73,7 @@ class _TextRecord(_Record):
     labels: str | None = None
 
 
-class SceneRecord(_Record):
+class SceneRecord(_Versioned):
     """The keys of a scene file that are read; any others are passed over."""
 
     image: str | None = None
@@ -105,13 +111,16 @@ class SceneRecord(_Record):
 def read_record(path: str | Path) -> SceneRecord:
     """A scene file's keys, with their types checked. Raises ValueError, naming the file and the cause."""
     try:
-        return SceneRecord.model_validate(json.loads(Path(path).read_bytes()))
+        document = json.loads(Path(path).read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise ValueError(f"{path}: cannot be read as JSON: {error}") from error
+    try:
+        check_format(path, _Versioned.model_validate(document).format_version, FORMAT_VERSION)
+        return SceneRecord.model_validate(document)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "the top level"
         raise ValueError(f"{path}: not a scene file: {place}: {first['msg']}") from error
-    except (OSError, ValueError, RecursionError) as error:
-        raise ValueError(f"{path}: cannot be read as JSON: {error}") from error
 
 
 def read_scene(path: str | Path) -> Scene:
@@ -153,8 +162,9 @@ def scene_document(scene: Scene, confidence: Mapping[object, float] | None = Non
 def write_scene(
     path: Path, scene: Scene, confidence: Mapping[object, float] | None = None, **header: object
 ) -> None:
-    """Write a scene file, with `header` (such as `image` or `producer`) as its first keys."""
-    document = header | scene_document(scene, confidence)
+    """Write a scene file, with `header` (such as `image` or `producer`) after its version."""
+    document = {"format_version": FORMAT_VERSION} | header | scene_document(scene, confidence)
+    path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(document, ensure_ascii=False) + "\n", encoding="utf-8", errors="replace")
 
 

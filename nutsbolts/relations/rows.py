@@ -8,6 +8,7 @@ from nutsbolts.relations.layout import Entity
 from nutsbolts.relations.supervision import MENTION, PAIR, RELATION
 from nutsbolts.solver.pipeline.prediction import Prediction
 
+FORMAT_VERSION = 1
 _DIGITS = 4
 
 
@@ -61,6 +62,7 @@ class Row(_Closed):
     mentions: list[FoundMention]
     warnings: list[str]
     model_version: str
+    format_version: int
 
 
 def as_row(
@@ -102,4 +104,5 @@ def as_row(
         mentions=mentions,
         warnings=[f"{name}: {error}" for name, error in found.failures.items()],
         model_version=version,
+        format_version=FORMAT_VERSION,
     )

@@ -7,8 +7,10 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, ValidationError
 from safetensors import numpy as safetensors
 
+from nutsbolts.solver.formats import check_format
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.calibration import Calibration
+from nutsbolts.solver.pipeline.compatibility import Parts, carried_over
 from nutsbolts.solver.pipeline.forest import Forest
 from nutsbolts.solver.pipeline.knowledge import Weight
 from nutsbolts.solver.pipeline.learners import Learned
@@ -39,6 +41,7 @@ class _Stored(_Versioned):
     trees_digest: str
     trained: list[str] = []
     states: list[tuple[str, str]] = []
+    built_in: list[str] = []
 
 
 def write_model(folder: Path, pipeline: Blueprint, fitted: Fitted) -> None:
@@ -72,23 +75,23 @@ def _contents(pipeline: Blueprint, fitted: Fitted) -> dict[str, bytes]:
     }
     for number, state in enumerate(fitted.states.values()):
         arrays |= {f"state-{number}/{name}": array for name, array in safetensors.load(state.content).items()}
-    trees = safetensors.save(arrays)
+    trees, parts = safetensors.save(arrays), Parts.of(pipeline)
     stored = _Stored(
         format=FORMAT,
         pipeline=pipeline.name,
         mode=fitted.mode,
-        approximators=_versions(pipeline),
-        rules=_rules(pipeline),
+        approximators=dict(parts.approximators),
+        rules=list(parts.rules),
         trust=[(*voter, trust) for voter, trust in fitted.parameters.trust.items()],
         weights=list(fitted.parameters.weights.items()),
         calibration=dict(fitted.calibration),
         learners=[(*voter, learned.columns) for voter, learned in fitted.learners.items()],
         trees_digest=hashlib.sha256(trees).hexdigest(),
-        trained=_trained(pipeline),
+        trained=list(parts.trained),
         states=list(fitted.states),
+        built_in=list(parts.built_in),
     )
-    unused = None if stored.trained else {"trained", "states"}
-    return {TREES_FILE: trees, MODEL_FILE: stored.model_dump_json(exclude=unused).encode()}
+    return {TREES_FILE: trees, MODEL_FILE: stored.model_dump_json().encode()}
 
 
 def pipeline_name(folder: Path) -> str:
@@ -98,8 +101,11 @@ def pipeline_name(folder: Path) -> str:
 
 def read_model(folder: Path, pipeline: Blueprint) -> Fitted:
     stored = _read(folder)
-    if differences := _differences(stored, pipeline):
-        raise ValueError(f"{folder} was fitted with another pipeline; fit it again. {'; '.join(differences)}")
+    parts = Parts(stored.pipeline, stored.approximators, stored.rules, stored.trained, stored.built_in)
+    return carried_over(_fitted(folder, stored), parts, pipeline, folder)
+
+
+def _fitted(folder: Path, stored: _Stored) -> Fitted:
     trees = (folder / TREES_FILE).read_bytes() if (folder / TREES_FILE).is_file() else b""
     if hashlib.sha256(trees).hexdigest() != stored.trees_digest:
         raise ValueError(f"{folder / TREES_FILE} is missing, damaged, or from another model")
@@ -127,44 +133,7 @@ def _read(folder: Path) -> _Stored:
         raise ValueError(f"{folder} is not a model: it has no {MODEL_FILE}")
     try:
         content = path.read_bytes()
-        if (version := _Versioned.model_validate_json(content).format) > FORMAT:
-            raise ValueError(f"{path} has format {version}, and this release reads up to {FORMAT}; upgrade")
+        check_format(path, _Versioned.model_validate_json(content).format, FORMAT)
         return _Stored.model_validate_json(content)
     except ValidationError as error:
         raise ValueError(f"{path} is damaged: {error.errors()[0]['msg']}") from error
-
-
-def _differences(stored: _Stored, pipeline: Blueprint) -> list[str]:
-    then = stored.approximators | {f"the rule {text}": "" for text in stored.rules}
-    now = _versions(pipeline) | {f"the rule {text}": "" for text in _rules(pipeline)}
-    then |= {f"the `fit` of {name}": "" for name in stored.trained}
-    now |= {f"the `fit` of {name}": "" for name in _trained(pipeline)}
-    return [
-        *(f"{name} is gone" for name in then if name not in now),
-        *(f"{name} is new" for name in now if name not in then),
-        *(
-            f"{name} was version {then[name]!r}, not {now[name]!r}"
-            for name in now
-            if then.get(name, now[name]) != now[name]
-        ),
-    ]
-
-
-def _versions(pipeline: Blueprint) -> dict[str, str]:
-    return {f"{stage}/{voter.name}": voter.version for stage, voter in pipeline.voters()}
-
-
-def _trained(pipeline: Blueprint) -> list[str]:
-    return [f"{stage}/{voter.name}" for stage, voter in pipeline.voters() if voter.fit]
-
-
-def _rules(pipeline: Blueprint) -> list[str]:
-    """The written rules, and those that the stages' options stand for."""
-    options = ("exactly_one", "at_most_one", "kind")
-    implied = [
-        f"{name}: {option}"
-        for name, stage in pipeline.stages.items()
-        for option in options
-        if getattr(stage, option)
-    ]
-    return [rule.text + (" ." if rule.weight is None else "") for rule in pipeline.rules] + implied

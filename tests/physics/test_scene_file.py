@@ -5,13 +5,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from jsonschema import Draft202012Validator
 
 from nutsbolts.datasets.generator import generate
-from nutsbolts.physics.scene import Element, Literal, Scene, Text
+from nutsbolts.physics.scene import BODIES, HIGH_LEVEL, LOW_LEVEL, Element, Literal, Scene, Text
 from nutsbolts.physics.scene_file import SceneRecord, read_scene, scene_document, write_scene
 from nutsbolts.physics.scoring import score_scene
 
 REFERENCE = Path(__file__).parents[3] / "shared/physics/score.py"
+SCHEMA = Draft202012Validator(
+    json.loads((Path(__file__).parents[2] / "docs/schemas/scene.schema.json").read_bytes())
+)
 RAMP = {
     "size": [400, 300],
     "elements": [
@@ -36,6 +40,17 @@ def test_a_scene_survives_writing_and_reading(tmp_path, encoding):
     assert scene.literals[0] == Literal("symbol", (arrow, "θ, F")) and scene.labels[0].element == arrow
     write_scene(tmp_path / "again.json", scene)
     assert read_scene(tmp_path / "again.json") == scene
+
+
+def test_the_schema_takes_every_kind_as_it_is_written_and_no_other_geometry(tmp_path):
+    kinds = set()
+    for seed in range(40):
+        write_scene(tmp_path / "scene.json", generate(seed, damage=False).scene)
+        SCHEMA.validate(written := json.loads((tmp_path / "scene.json").read_bytes()))
+        kinds |= {each["kind"] for key in ("elements", "lines", "corners") for each in written[key]}
+    assert kinds == BODIES | HIGH_LEVEL | LOW_LEVEL and SCHEMA.is_valid(RAMP)
+    for kind in kinds:
+        assert not SCHEMA.is_valid(RAMP | {"elements": [{"id": "e", "kind": kind, "points": [[0, 0]]}]}), kind
 
 
 def test_unknown_kinds_and_predicates_are_passed_over(tmp_path):

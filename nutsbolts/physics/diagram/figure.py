@@ -21,6 +21,8 @@ WORKING_DIAGONAL = 800
 _BLUR_SIGMA = 0.6
 _DARK_PAPER = 80  # grey level
 _PAPER_SPREAD = 10  # levels on either side
+_LOST_ON_WHITE, _LOST_ON_BLACK = 220, 140  # Levels: all channels are above the one, or below the other.
+_WHITE_INK = 200  # How many times more pixels white paper must hide than black would.
 
 
 class Figure:
@@ -82,7 +84,7 @@ def _on_light_paper(image: Pixels) -> Pixels:
 
 
 def read_image(path: str | Path) -> Pixels:
-    """The RGB pixels of an image as displayed, on white. Raises ValueError, naming the file, if it can't."""
+    """The RGB pixels of an image as displayed, on paper. Raises ValueError, naming the file, if it can't."""
     try:
         with Image.open(path) as stored:
             if stored.width * stored.height > MAX_PIXELS:
@@ -94,8 +96,19 @@ def read_image(path: str | Path) -> Pixels:
         raise ValueError(f"{path}: cannot be read as an image: {error}") from error
     if image.mode.startswith(("I", "F")):
         image = _eight_bit(image)
-    paper = Image.new("RGBA", image.size, "white")
-    return np.array(Image.alpha_composite(paper, image.convert("RGBA")).convert("RGB"))
+    ink = image.convert("RGBA")
+    paper = Image.new("RGBA", image.size, "black" if _is_white_ink(ink) else "white")
+    return np.array(Image.alpha_composite(paper, ink).convert("RGB"))
+
+
+def _is_white_ink(image: Image.Image) -> bool:
+    """Whether it is mostly transparent, and drawn for a dark page."""
+    drawn = np.asarray(image.getchannel("A")) > 127
+    if drawn.mean() >= 0.5:
+        return False
+    colours = np.asarray(image)[drawn, :3]
+    light, dark = colours.min(1) > _LOST_ON_WHITE, colours.max(1) < _LOST_ON_BLACK
+    return bool(light.sum() > max(_WHITE_INK * dark.sum(), len(colours) / 10))
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

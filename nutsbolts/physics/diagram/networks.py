@@ -9,6 +9,7 @@ from pathlib import Path
 
 from nutsbolts.physics.diagram.figure import Pixels
 from nutsbolts.physics.scene import Scene
+from nutsbolts.solver.pipeline.compatibility import USERS
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
 NETWORKS_VARIABLE = "NUTSBOLTS_NETWORKS"
@@ -44,7 +45,12 @@ def network_file(name: str) -> Path:
     return Path(folder, name) if folder and Path(folder, name).exists() else BUNDLED / name
 
 
-@cache
 def network_version(name: str) -> str:
-    """Changes when the file does, so that cached votes and stored trust can't outlive a network."""
-    return hashlib.sha256(network_file(name).read_bytes()).hexdigest()[:12]
+    """Changes when the file does, so that cached votes can't outlive a network. A user's own is marked."""
+    path = network_file(name)
+    return USERS * (_digest(path) != _digest(BUNDLED / name)) + _digest(path)
+
+
+@cache
+def _digest(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()[:12]

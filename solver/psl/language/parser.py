@@ -61,7 +61,7 @@ def parse_rules(source: str, origin: str = "<rules>", *, default_weight: float |
         rules, previous_end = [], 0
         for node in children(_grammar().parse("\n".join(lines) + "\n")):
             comment = _comment(lines[previous_end : node.meta.line - 1])
-            rules.append(replace(_rule(node, default_weight), comment=comment))
+            rules.append(replace(_rule(node, default_weight), comment=comment, origin=origin))
             previous_end = node.meta.end_line
         return rules
     except Mistake as mistake:

@@ -142,6 +142,7 @@ class Rule(ABC):
     weight: float | None
     squared: bool = False
     comment: str = field(default="", compare=False)
+    origin: str = field(default="", compare=False, repr=False)
 
     @property
     @abstractmethod

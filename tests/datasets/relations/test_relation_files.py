@@ -132,3 +132,14 @@ def test_names_give_splits_and_a_copy_of_a_held_out_text_is_not_fitted(tmp_path)
 def test_a_relation_of_something_unmentioned_is_pointed_out(tmp_path):
     with pytest.warns(UserWarning, match="line 1: 'zorbn' is no mention's"):
         read_documents(written(tmp_path / "a.jsonl", JSONL.replace('"zorbin"', '"zorbn"')), CID)
+
+
+def test_an_empty_file_is_named_and_skipped(tmp_path):
+    empty = written(tmp_path / "empty.txt", " \n")
+    with pytest.raises(ValueError, match="empty.txt: it is empty"):
+        read_corpus([tmp_path], CID)
+    written(tmp_path / "full.txt", "Zorbin gout.")
+    corpus = read_corpus([tmp_path], CID)
+    assert len(corpus.cases) == 1 and [(each.path, each.reason) for each in corpus.skipped] == [
+        (empty, "it is empty")
+    ]

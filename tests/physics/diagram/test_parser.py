@@ -2,9 +2,11 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
+from jsonschema import validate
 from PIL import Image, ImageDraw, ImageFont
 from sklearn.datasets import load_sample_image
 
@@ -19,6 +21,7 @@ from nutsbolts.physics.scene_file import read_scene, write_scene
 from nutsbolts.physics.scoring import score_scenes
 from nutsbolts.solver.pipeline.polling import poll_item
 
+SCHEMA = json.loads((Path(__file__).parents[3] / "docs/schemas/scene.schema.json").read_bytes())
 NOISE = np.random.default_rng(0).integers(256, size=(200, 300, 3), dtype=np.uint8)
 
 
@@ -126,6 +129,22 @@ def test_light_ink_on_a_dark_background_is_parsed_like_dark_on_light(parser, pro
     light = problem.image.astype(int)
     dark = 255 + light - light.max(2, keepdims=True) - light.min(2, keepdims=True)
     assert parser.parse(dark.astype(np.uint8)).scene == parsed.scene
+
+
+def test_ink_on_a_transparent_image_is_seen_whether_black_or_white(tmp_path):
+    ink = np.zeros((60, 80, 4), np.uint8)
+    ink[30:33, 10:70, 3] = 255
+    for level in (0, 255):
+        ink[..., :3] = level
+        Image.fromarray(ink).save(tmp_path / "ink.png")
+        assert np.array_equal(Figure(read_image(tmp_path / "ink.png")).original[..., 0], 255 - ink[..., 3])
+
+
+def test_a_parse_is_saved_into_a_new_folder_as_its_schema_says(tmp_path, parser, parsed):
+    for each in (parsed, parser.parse(np.full((50, 50, 3), 255, np.uint8))):
+        each.save(path := tmp_path / "new" / "scene.json", "figure.png")
+        validate(written := json.loads(path.read_bytes()), SCHEMA)
+        assert written.keys() <= SCHEMA["properties"].keys() and written["format_version"] == 1
 
 
 def test_an_opened_image_is_refused_with_the_fix(parser, problem):

@@ -93,7 +93,7 @@ def test_parquet_keeps_tuples(tmp_path):
         ("item,value,vote\na,1,1\n\nb,1,7", "row 4: a vote is a number from 0 to 1"),
         ("item,value,vote\na,1,1\na,1,0", "row 3: an earlier row"),
         ("item,value\n,1", "row 2: it names no item"),
-        ("item,value\na,12,90", "row 2: it has more cells"),
+        ("item,value\na,12,90", "row 2 has 3 cells"),
         ("item,value", "has no rows"),
     ],
 )
