@@ -1,0 +1,1 @@
+"""The systems that the paper compares with, written from their published descriptions."""
