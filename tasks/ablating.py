@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -22,7 +23,7 @@ from nutsbolts.datasets.splits import SPLITS
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.cache import CachedTraining, PollCache
 from nutsbolts.solver.pipeline.labels import Labels
-from nutsbolts.solver.pipeline.polling import ApproximatorWarning, Polls, check_proposed, ready_votes
+from nutsbolts.solver.pipeline.polling import ApproximatorWarning, Poll, Polls, check_proposed, ready_votes
 from nutsbolts.solver.pipeline.scores import Score
 from nutsbolts.solver.pipeline.training import Labelled, trained_stages
 from nutsbolts.tasks.ingest import load_shard
@@ -68,7 +69,7 @@ def poll_items(
         training.run(examples, seed)
         for item, entry in items.entries.items():
             loaded, states = pipeline.load(entry.path), {**training.states_for(item), **ready[item]}
-            polls[item] = own = {}
+            polls[item] = own = dict[str, Poll[Any]]()
             for name, stage in pipeline.stages.items():
                 fitting = entry.split == "train"
                 own[name] = kept.poll(stage, loaded, cache_digest(entry), own, fitting=fitting, states=states)

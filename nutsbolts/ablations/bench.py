@@ -24,6 +24,8 @@ from nutsbolts.solver.psl.compiled import Floats, Mask
 OVERALL = "overall"
 """The measure that adds up all the others, for a pipeline that has no headline measure."""
 
+_KEPT = 3
+
 Poller = Callable[[Shown, int], Mapping[str, Polls]]
 """Polls every item. Approximators that have a `fit` learn from the labels shown, under a seed."""
 
@@ -110,6 +112,3 @@ class Bench:
             fit_learners(self.pipeline, [evidence], seed)
             self._judged = dict([*self._judged.items()][-_KEPT:]) | {key: (polls, evidence)}
         return self._judged[key]
-
-
-_KEPT = 3

@@ -16,7 +16,7 @@ from nutsbolts.ablations.trials import EVERY, Budget
 
 OURS = "ours"
 
-_BOOSTED = partial(stagewise, combiners.gradient_boosting)
+_BOOSTED: System = partial(stagewise, combiners.gradient_boosting)
 _WITHHELD = (
     "Each fit leaves out a fold of train, and has its own draw of labels; held-out scores pool those fits."
 )
@@ -67,10 +67,13 @@ def supervision(study: Study) -> Plan:
 
 def formalisms(study: Study) -> Plan:
     budgets = {"inference only": Budget(0), "supervised": Budget(), "semi-supervised": Budget(EVERY, EVERY)}
-    ways = {"bi-lattice": partial(parsed_by, bilattice), "grammar": partial(parsed_by, grammar)}
+    ways: dict[str, System] = {
+        "bi-lattice": partial(parsed_by, bilattice),
+        "grammar": partial(parsed_by, grammar),
+    }
     variants = []
     for regime, budget in budgets.items():
-        ours = systems.default if budget.labelled else systems.inference_only
+        ours: System = systems.default if budget.labelled else systems.inference_only
         for name, way in {**ways, OURS: ours}.items():
             own = jobs(study, study.withholding, way, budget)
             variants.append(Variant(f"{name}, {regime}", own, f"{OURS}, {regime}"))

@@ -12,19 +12,20 @@ from nutsbolts.physics.diagram.pipeline import diagram_pipeline
 from nutsbolts.physics.diagram.stages import DETECTOR
 from nutsbolts.physics.diagram.text.reading import read_boxes
 from nutsbolts.physics.scene import BODIES, HIGH_LEVEL, Element, Text
+from nutsbolts.solver.pipeline.approximator import Function
 from nutsbolts.solver.pipeline.pipeline import Pipeline
 
 
 def with_detector(weights: Path) -> Pipeline:
     pipeline, digest = diagram_pipeline(), file_digest(weights)
-    proposers = {
+    proposers: dict[str, Function] = {
         "text": _texts,
         "object": partial(_elements, BODIES),
         "high_level": partial(_elements, HIGH_LEVEL),
     }
     for stage, propose in proposers.items():
         voters = pipeline.stages[stage].approximators
-        function, version = partial(propose, weights), f"{voters[DETECTOR].version}+{digest}"  # type: ignore[arg-type]
+        function, version = partial(propose, weights), f"{voters[DETECTOR].version}+{digest}"
         voters[DETECTOR] = replace(voters[DETECTOR], function=function, version=version, held_out=None)
     return pipeline
 

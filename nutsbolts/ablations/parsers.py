@@ -10,7 +10,7 @@ from nutsbolts.ablations.baselines.dsdp import dsdp_net
 from nutsbolts.ablations.baselines.edge_boxes import edge_boxes_pipeline
 from nutsbolts.ablations.baselines.g_aligner import g_aligner_pipeline
 from nutsbolts.ablations.baselines.stagewise import stagewise
-from nutsbolts.ablations.bench import Bench
+from nutsbolts.ablations.bench import Bench, System
 from nutsbolts.ablations.experiments import OURS, generated_jobs
 from nutsbolts.ablations.plan import Plan, Variant
 from nutsbolts.ablations.study import Items, Study, by_labels
@@ -21,6 +21,7 @@ from nutsbolts.physics.answering.exercise import Exercise
 from nutsbolts.physics.answering.solver import ProblemSolver
 from nutsbolts.physics.answering.supervision import answer_scores
 from nutsbolts.physics.diagram.parse import Parse
+from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.prediction import Prediction
 from nutsbolts.solver.pipeline.scores import Score
 
@@ -29,7 +30,7 @@ ANSWERS = "answers"
 
 def parsers(study: Study) -> Plan:
     by_rules = partial(stagewise, weighted_average)
-    ways = {
+    ways: dict[str, tuple[Blueprint, System]] = {
         "EdgeBoxes + rules": (edge_boxes_pipeline(), by_rules),
         "G-ALIGNER + rules": (g_aligner_pipeline(), by_rules),
         "DSDP-Net + rules": (study.pipeline, partial(stagewise, dsdp_net)),

@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib import rc_context
@@ -17,7 +18,7 @@ from nutsbolts.ablations.results import Results, headlines
 _PANEL = 4.8, 3.8  # inches
 _PANELS_ACROSS = 4
 _FAINT = 0.15
-_STYLE = {"text.parse_math": False, "font.size": 9, "axes.spines.top": False, "axes.spines.right": False}
+_STYLE: Any = {"text.parse_math": False, "font.size": 9, "axes.spines.top": False, "axes.spines.right": False}
 _SHORT = {"train": "train, cross-validated", GENERATED: "generated figures"}
 
 

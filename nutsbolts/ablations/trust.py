@@ -51,7 +51,7 @@ def _compared(
     if known.sum() >= FEWEST_RANKED:
         first, second = (_rank_correlation(trust.to_numpy()[known], a[:, known]) for a in (graded, rounded))
         agreement = [*interval(first), second[0]]
-    for column in np.flatnonzero(known):
+    for column in np.flatnonzero(known).tolist():
         yield trust.index[column], trust.iloc[column], graded[0, column], rounded[0, column], *agreement
 
 

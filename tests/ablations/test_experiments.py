@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import spearmanr
+from sklearn.metrics import balanced_accuracy_score
 
 from nutsbolts.ablations import experiments
 from nutsbolts.ablations.approximators import approximators
@@ -73,9 +74,10 @@ def test_approximators_are_ranked_by_their_planted_accuracy(study, f1):
     assert "part: all left out" not in found
 
     table = plan.extras["trust"][0].run(0).query("stage == 'part' and split == 'train'")
-    assert table.set_index("approximator").accuracy[names].tolist() == pytest.approx(
-        [0.6, 0.7, 0.8, 0.85], abs=0.05
-    )
+    evidence = study.withholding.bench.polled({}, 0)[1]
+    train = evidence.atoms.query("stage == 'part' and item.astype('int') < 24")
+    expected = [balanced_accuracy_score(train.truth, evidence.votes["part"][n][train.index]) for n in names]
+    assert table.set_index("approximator").accuracy[names].tolist() == pytest.approx(expected)
     assert table.correlation.iloc[0] == pytest.approx(spearmanr(table.trust, table.accuracy).statistic)
     assert table.correlation.iloc[0] > 0.8
     assert len(plan.extras["cost"][0].run(0)) == 7

@@ -55,7 +55,7 @@ def end_model(views: list[list[str]], labels: Ints, classes: int) -> Callable[[l
     def beliefs(given: list[list[str]]) -> Floats:
         found = np.zeros((len(given[0]), classes))
         found[:, model.classes_] = model.predict_proba(read(given))
-        return found
+        return np.asarray(found)
 
     return beliefs
 
