@@ -20,8 +20,8 @@ mass(car, 950 kg); speed(car, initial, 90 km/h); to_rest(car)
 a: distance(car, 120 m); a: resistance(car, ? kN)
 ```
 
-`parse_statement` reads one statement, and raises `ValueError` with the cause unless it is well typed. `str`
-prints it back. A letter and a colon before a statement give it to that part of the problem.
+A statement that is not well typed is refused, with the cause.
+A letter and a colon before a statement give it to that part of the problem.
 
 | Type | Written as |
 |---|---|
