@@ -1,8 +1,8 @@
-"""A file of votes, as CSV or Parquet: which column is what, and its cells as classes."""
+"""A file of votes, as CSV or Parquet: which column is what."""
 
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -14,18 +14,15 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from nutsbolts.datasets.table_files import TableFile
-from nutsbolts.labelling.fitted import MOST_CLASSES
+from nutsbolts.datasets.vote_cells import column_classes, count_classes, is_vote
 from nutsbolts.labelling.passages import stray_spans
 from nutsbolts.solver.labelling.votes import ABSTAIN
 
-_WORDS = dict.fromkeys(("", "abstain", "na", "n/a", "#n/a", "nan", "none", "null", "-"), ABSTAIN)
-_WORDS |= {"false": 0, "true": 1}
-_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d{1,2})?")
 _SPAN = re.compile(r"span\d*_(start|end)")
 _FUNCTION = re.compile(r"lf(?![a-z])")
 _IDENTIFIER = re.compile(r"(.*[_ ])?id|index|__index_level_\d+__|unnamed: \d+|")
+_SUMS = ("total", "totals", "grand total", "sum")
 _TRUTH = re.compile(r"(gold|true)?[_ ]?label|(ground[_ ])?truth|target")
-_COUNTER_FROM = 10  # Rows.
 
 
 class Roles(NamedTuple):
@@ -63,9 +60,11 @@ def read_votes(path: Path, roles: Roles) -> VoteFile:
         file.drop_empty_rows()
     if not len(file.table):
         raise ValueError(f"{path} has no rows")
+    if file.is_csv and file.names[0] not in (text, *voters):
+        _check_last_row(file)
 
-    cells = {name: _classes(file, name, named) for name in [*voters, *filter(None, [gold])]}
-    count = len(named) or (roles.classes if isinstance(roles.classes, int) else _counted(file, cells))
+    cells = {name: column_classes(file, name, named) for name in [*voters, *filter(None, [gold])]}
+    count = len(named) or (roles.classes if isinstance(roles.classes, int) else count_classes(file, cells))
     for name, values in cells.items():
         soft = (values > 0) & (values < 1) & (count == 2 and name != gold)
         for row in np.flatnonzero(~(np.isin(values, np.arange(ABSTAIN, count)) | soft)):
@@ -88,17 +87,24 @@ def read_votes(path: Path, roles: Roles) -> VoteFile:
 
 def _check_header(file: TableFile, named: Sequence[str]) -> None:
     """Without one, the first row would be lost. But pandas names columns 0, 1, and so on."""
-    names, known = [name for name in file.names if name], _known(named)
-    if str(ABSTAIN) in names or all(_value(name, known) is not None for name in names):
+    names = [name for name in file.names if name]
+    if str(ABSTAIN) in names or all(is_vote(name, named) for name in names):
         if names != [str(number) for number in range(len(names))]:
             raise ValueError(f"{file.path} starts with a row of votes: a header row must name each column")
         warnings.warn(f"the first row, {file.listing}, is taken for the names of the columns", stacklevel=3)
 
 
+def _check_last_row(file: TableFile) -> None:
+    """A spreadsheet's sums would pass for votes."""
+    name, last = file.names[0], len(file.table) - 1
+    if (word := file.texts(name)[last].as_py().strip()).casefold() in _SUMS:
+        raise file.fault(last, name, f"{word!r} starts a row of sums: delete it, or give it another id")
+
+
 def _spans(file: TableFile, names: Sequence[str], texts: Sequence[str]) -> NDArray[np.float64]:
     if [_span_order(name)[1] for name in names] != [False, True] * (len(names) // 2):
         raise ValueError(f"{file.path} must have a start and an end for each span, unlike {', '.join(names)}")
-    offsets = np.column_stack([_classes(file, name, ()) for name in names]).astype(np.float64)
+    offsets = np.column_stack([column_classes(file, name, ()) for name in names]).astype(np.float64)
     for row, span in stray_spans(texts, offsets.reshape(len(texts), -1, 2)):
         raise file.fault(
             row, names[2 * span], f"the span is not within its text of {len(texts[row])} characters"
@@ -128,50 +134,3 @@ def _voters(file: TableFile, free: Sequence[str], patterns: Sequence[str]) -> li
         if _TRUTH.fullmatch(name.lower()):
             warnings.warn(f"{name!r} is taken for votes; if it is the truth, name it as --gold", stacklevel=3)
     return voters
-
-
-def _known(named: Sequence[str]) -> dict[str | float, int]:
-    """Classes by their names, and by the value of a name that is a number, so that 2.0 is the class "2"."""
-    return dict([*_WORDS.items(), *((_plain(name), number) for number, name in enumerate(named))])
-
-
-def _plain(word: str) -> str | float:
-    plain = word.casefold().replace("−", "-")
-    return min(float(plain.replace(",", ".")), 1e30) if _NUMBER.fullmatch(plain) else plain
-
-
-def _value(word: str, known: Mapping[str | float, int]) -> float | None:
-    """A number is a class's place, unless other numbers are the names of classes."""
-    plain = _plain(word)
-    if isinstance(plain, str) or plain in known:
-        return known.get(plain)
-    renumbered = any(isinstance(name, float) and name != number for name, number in known.items())
-    return None if renumbered and plain != ABSTAIN else plain
-
-
-def _classes(file: TableFile, name: str, named: Sequence[str]) -> NDArray[np.float32]:
-    known, (words, index) = _known(named), file.distinct(name)
-    values = [_value(word, known) for word in words]
-    if None in values:
-        code = values.index(None)
-        fix = f"one of {', '.join(named)}" if named else "a number: name the --classes, or choose the --votes"
-        raise file.fault(np.argmax(index == code), name, f"{words[code]!r:.60} is not {fix}")
-    return np.array(values, np.float32)[index]
-
-
-def _counted(file: TableFile, cells: dict[str, NDArray[np.float32]]) -> int:
-    """The number of classes, unless a stray value or a column of row numbers would decide it."""
-    distinct = {name: np.unique(values) for name, values in cells.items()}
-    for name, values in distinct.items():
-        if len(values) == len(file.table) >= _COUNTER_FROM and values[-1] > 1:
-            raise ValueError(
-                f"{file.path}: no two cells of {name!r} are alike; choose the --votes, or give --classes"
-            )
-    used, count = set(np.concatenate(list(distinct.values())).tolist()), 2
-    while count in used and count < MOST_CLASSES:
-        count += 1
-    for name, values in cells.items():
-        for row in np.flatnonzero((values > count) & (values % 1 == 0)):
-            cause = f"nothing has the class {count}; correct it, or give the number of --classes"
-            raise file.fault(row, name, f"{values[row]:g} is out of range, as {cause}")
-    return count

@@ -40,6 +40,8 @@ def read_jsonl(path: Path) -> list[Record]:
     """A row without an id has its line's number as one."""
     records: dict[str, Record] = {}
     for place, line in numbered_lines(path):
+        if line.lstrip().startswith("["):
+            raise ValueError(f"{place}: a JSON array; write one object a line, with no brackets or commas")
         try:
             row = _Row.model_validate_json(line)
         except ValidationError as error:

@@ -3,10 +3,11 @@
 import os
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
-from uuid import uuid4
+
+from nutsbolts.solver.files import drafted
 
 
 def check_outputs(*outputs: Path | None, inputs: Iterable[Path]) -> None:
@@ -24,22 +25,17 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     if path.exists() and not path.is_file():
         with path.open("wb") as stream:
             yield stream
-    else:
-        target = path.resolve()
-        draft = target.with_name(f".{uuid4().hex}.partial")
+        return
+    target = path.resolve()
+    with ExitStack() as stack:
         try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            draft.touch()
+            draft = stack.enter_context(drafted(target))
+            stream = stack.enter_context(draft.open("wb"))
         except OSError as error:
             raise ValueError(f"{path} can't be written: {error.strerror}: {target.parent}") from error
-        try:
-            if target.exists():
-                shutil.copymode(target, draft)
-            with draft.open("wb") as stream:
-                yield stream
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        if target.exists():
+            shutil.copymode(target, draft)
+        yield stream
 
 
 def printable(value: object) -> str:

@@ -4,7 +4,6 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 import numpy as np
 import pandas as pd
@@ -15,6 +14,7 @@ from scipy.sparse import coo_array
 from nutsbolts.labelling.end_model import EndModel
 from nutsbolts.labelling.fitted import Fitted, Settings, Voice
 from nutsbolts.labelling.phrases import Phrases
+from nutsbolts.solver.files import write_files
 from nutsbolts.solver.formats import NewerFormatError, check_format
 from nutsbolts.solver.labelling.decision import Decision
 from nutsbolts.solver.labelling.weights import Weights
@@ -33,13 +33,8 @@ def write_model(folder: Path, settings: Settings, fitted: Fitted) -> None:
         own = {"rarity": end.phrases.rarity, "by_phrase": end.by_phrase, "by_vector": end.by_vector}
         arrays |= _arrays("with_texts", voice) | own | {"bias": end.bias}
     arrays["about"] = np.frombuffer(json.dumps(about).encode(), np.uint8)
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f".{uuid4().hex}.partial"
-    try:
-        draft.write_bytes(safetensors.save({name: np.ascontiguousarray(a) for name, a in arrays.items()}))
-        draft.replace(folder / MODEL_FILE)
-    finally:
-        draft.unlink(missing_ok=True)
+    content = safetensors.save({name: np.ascontiguousarray(array) for name, array in arrays.items()})
+    write_files(folder, {MODEL_FILE: content})
 
 
 def read_model(folder: Path) -> tuple[Settings, Fitted]:

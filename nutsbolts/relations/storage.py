@@ -13,6 +13,7 @@ from nutsbolts.relations.declaration import RelationType, first_fault
 from nutsbolts.relations.linear import SLOTS, Linear
 from nutsbolts.relations.memory import Memory
 from nutsbolts.relations.mention.lexicon import Entry, Lexicon
+from nutsbolts.solver.files import write_files
 from nutsbolts.solver.formats import check_format
 from nutsbolts.solver.pipeline.compatibility import USERS
 
@@ -36,9 +37,7 @@ class _Stored(_Versioned):
 
 
 def write_memory(folder: Path, declared: RelationType, memory: Memory) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for name, content in _contents(declared, memory).items():
-        (folder / name).write_bytes(content)
+    write_files(folder, _contents(declared, memory))
 
 
 def memory_version(declared: RelationType, memory: Memory) -> str:

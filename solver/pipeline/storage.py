@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel, ConfigDict, ValidationError
 from safetensors import numpy as safetensors
 
+from nutsbolts.solver.files import write_files
 from nutsbolts.solver.formats import check_format
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.calibration import Calibration
@@ -45,13 +46,7 @@ class _Stored(_Versioned):
 
 
 def write_model(folder: Path, pipeline: Blueprint, fitted: Fitted) -> None:
-    contents = _contents(pipeline, fitted)
-    folder.mkdir(parents=True, exist_ok=True)
-    # Both files are written in full before either replaces its predecessor.
-    for name, content in contents.items():
-        (folder / f".{name}").write_bytes(content)
-    for name in contents:
-        (folder / f".{name}").replace(folder / name)
+    write_files(folder, _contents(pipeline, fitted))
 
 
 def model_version(pipeline: Blueprint, fitted: Fitted) -> str:

@@ -135,7 +135,10 @@ def _adapter(value_type: Any) -> TypeAdapter[Any]:
 
 def _enter(votes: dict[Hashable, float], value: Hashable, cell: Any) -> None:
     try:
-        vote = float({"true": 1, "false": 0}.get(str(cell).strip().lower(), cell))
+        word = str(cell).strip().lower()
+        vote = float(
+            {"true": 1, "false": 0}.get(word, word.replace(",", ".") if isinstance(cell, str) else cell)
+        )
     except ValueError:
         vote = np.nan
     if not 0 <= vote <= 1:

@@ -73,11 +73,6 @@ class Factors:
     def distances(self, values: Floats) -> Floats:
         return _distances(self.rows, np.array(values, np.float64))
 
-    def violations(self, values: Floats) -> Floats:
-        """How far each hard row is broken; 0 for a weighted one."""
-        distance = self.distances(values)
-        return np.where(self.shape == Shape.EQUAL, abs(distance), distance.clip(0)) * self.hard
-
     def costs(self, values: Floats, rules: int) -> Floats:
         """What each of `rules` rules costs per unit of its weight: the energy is `weights @ costs`."""
         hinge = self.distances(values).clip(0) * ~self.hard

@@ -4,6 +4,7 @@ import csv
 import io
 
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 
 from nutsbolts import LabelModel
@@ -128,6 +129,7 @@ def test_spans_count_a_leading_space_and_a_missing_text_needs_none(label):
         (CLEAN.partition("\n")[0] + "\n", [], "has no rows"),
         ("1,0,-1\n0,0,1\n", [], "must name each"),
         ("", [], "is empty"),
+        ("id,a,b\nr1,1,1\nr2,1,0\nTotal,2,1\n", [], "row 4, column 'id': 'Total' starts a row of sums"),
         ("n,a\n" + "".join(f"{n},1\n" for n in range(12)), [], "no two cells of 'n' are alike"),
         (CLEAN, ["--gold", "truth"], "no column 'truth'"),
         (CLEAN, ["--votes", "lf_*"], "no column of votes like 'lf_*'"),
@@ -154,4 +156,5 @@ def test_a_saved_model_labels_and_scores_a_parquet_file(label, capsys):
     pd.read_csv("votes.csv")[["c", "gold", "a", "b"]].to_parquet("new.parquet")
     assert main(["label", "new.parquet", "--model", "model"]) == 0
     assert pd.read_parquet("new-labels.parquet")["p_1"].tolist() == pytest.approx(expected["p_1"].tolist())
+    assert pq.read_schema("new-labels.parquet").metadata[b"nutsbolts.labels.version"] == b"1"
     assert "On the gold rows, accuracy is 1.000" in capsys.readouterr().out

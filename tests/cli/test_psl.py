@@ -37,7 +37,9 @@ def values(name="SMOKES"):
 
 
 def report():
-    return json.loads(Path("out/report.json").read_text())
+    written = json.loads(Path("out/report.json").read_text())
+    assert written["format_version"] == 1
+    return written
 
 
 def test_values_a_report_and_evaluations_are_written(capsys):

@@ -54,3 +54,8 @@ def test_a_relation_model(stored):
     extractor = RelationExtractor.load(stored / "relations")
     found = extractor.predict("Hana Berg works at Corvid Ltd. Ivo Gill sued Alder Inc.")
     assert found["relation"] == [("text:hana berg", "text:corvid ltd")]
+
+
+def test_the_predictions_table_names_its_format(stored):
+    for table in ("workspace/predictions.parquet", "workspace/predict/predictions.parquet"):
+        assert int(pq.read_schema(stored / table).metadata[b"nutsbolts.predictions.version"]) >= 2

@@ -57,18 +57,6 @@ class Written(NamedTuple):
     end: int
 
 
-def parse_formula(text: str, names: Collection[str] = ()) -> Formula:
-    """The whole of a text. `names` help to part letters that run together. Raises ValueError.
-
-    >>> evaluate(parse_formula("(m_1 - m_2)g/(m_1 + m_2)"), {"m_1": 3, "m_2": 1, "g": 10})
-    5.0
-    """
-    written = read_formula(text, 0, names)
-    if not written or written.end < len(text):
-        raise ValueError(f"{text[:_MAX_LENGTH]!r} is not a formula")
-    return written.formula
-
-
 def read_formula(plain: str, start: int, names: Collection[str] = (), units: bool = False) -> Written | None:
     """The longest formula that begins at an offset. With `units`, the `m` of `2t m` is the metre.
 

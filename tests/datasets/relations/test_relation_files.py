@@ -143,3 +143,8 @@ def test_an_empty_file_is_named_and_skipped(tmp_path):
     assert len(corpus.cases) == 1 and [(each.path, each.reason) for each in corpus.skipped] == [
         (empty, "it is empty")
     ]
+
+
+def test_a_json_array_is_refused_with_the_fix(tmp_path):
+    with pytest.raises(ValueError, match="line 1: a JSON array; write one object a line"):
+        read_documents(written(tmp_path / "a.json", '[\n{"text": "Zorbin gout."}\n]'), CID)

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from nutsbolts.physics.text.formulas import AXES, evaluate, parse_formula, read_formula, symbols_in
+from nutsbolts.physics.text.formulas import AXES, evaluate, read_formula, symbols_in
 from nutsbolts.physics.text.plain import plain_text
 
 m, g, h, v, t, θ, μ = 2.0, 9.8, 5.0, 3.0, 0.7, 0.4, 0.3
@@ -19,6 +19,12 @@ VALUES = {
     "v_0": 4.0,
     "a": 6,
 }
+
+
+def parse_formula(text, names=()):
+    """None unless the whole text is one."""
+    written = read_formula(text, 0, names)
+    return written.formula if written and written.end == len(text) else None
 
 
 @pytest.mark.parametrize(
@@ -103,8 +109,7 @@ def test_known_names_are_kept_whole():
     ],
 )
 def test_what_is_no_formula_or_too_large_is_refused(text):
-    with pytest.raises(ValueError, match="not a formula"):
-        parse_formula(text)
+    assert parse_formula(text) is None
 
 
 @pytest.mark.parametrize("text", ["1/(v - 3)", "√(1 - v)", "2q", "e^(999v)"])

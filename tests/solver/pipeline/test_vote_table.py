@@ -67,6 +67,7 @@ def test_a_path_is_found_by_its_longest_listed_ending():
     [
         ("item,value\n007,12.90\n", {}, "12.90"),
         ("\ufeffItem ; Value;vote\r\n007;NA;TRUE\r\n;;\r\n", {}, "NA"),
+        ("item;value;vote\n007;12,90;1,0\n", {}, "12,90"),
         ("item\tvalue\n007\t2024-01-02\n", {"value_type": date}, date(2024, 1, 2)),
         ('item,value\n007,"[1, 2]"\n', {"value_type": tuple[int, int]}, (1, 2)),
     ],

@@ -52,7 +52,9 @@ def assert_optimal(factors, weights, solution, clamped=None):
     assert solution.converged
     assert solution.objective == pytest.approx(energy(factors, weights, solution.values))
     assert solution.objective == pytest.approx(optimum, rel=1e-4, abs=1e-4)
-    assert solution.violation == pytest.approx(factors.violations(solution.values).max())
+    distance = factors.distances(solution.values)
+    broken = np.where(factors.shape == Shape.EQUAL, abs(distance), distance.clip(0)) * factors.hard
+    assert solution.violation == pytest.approx(broken.max())
     assert solution.violation < 1e-4 and solution.gap < 1e-4 * max(optimum, 1)
     assert ((solution.values >= 0) & (solution.values <= 1)).all()
 
