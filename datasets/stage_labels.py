@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from nutsbolts.solver.pipeline.blueprint import Blueprint, predicate
-from nutsbolts.solver.pipeline.cache import Codec
+from nutsbolts.solver.pipeline.codec import Codec
 from nutsbolts.solver.pipeline.vote_table import cell_value
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nutsbolts.solver.pipeline.blueprint import Blueprint
-from nutsbolts.solver.pipeline.cache import Codec
+from nutsbolts.solver.pipeline.codec import Codec
 from nutsbolts.solver.pipeline.prediction import Prediction
 
 Row = dict[str, object]

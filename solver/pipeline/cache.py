@@ -1,21 +1,27 @@
-"""Values as JSON, and a cache of polls and trained states on disk."""
+"""A cache on disk of what approximators reply, of the polls made of that, and of trained states.
+
+A key covers all that an approximator is shown. So a change to one reaches another only by way of the
+candidates that the other reads.
+"""
 
 import gzip
 import hashlib
 import json
 import zlib
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Any, TypeVar
 from uuid import uuid4
 
-import numpy as np
-from pydantic import AfterValidator, ConfigDict, PlainSerializer, PydanticUserError, TypeAdapter
+from pydantic_core import from_json, to_json
 
-from nutsbolts.solver.pipeline.approximator import Approximator, package_of
+from nutsbolts.solver.pipeline.approximator import Approximator, Role, package_of
 from nutsbolts.solver.pipeline.blueprint import Blueprint
-from nutsbolts.solver.pipeline.fingerprint import fingerprint, stage_fingerprints
+from nutsbolts.solver.pipeline.codec import Codec
+from nutsbolts.solver.pipeline.fingerprint import Fingerprints, fingerprint
 from nutsbolts.solver.pipeline.polling import Overruns, Poll, Polls, poll_stage
 from nutsbolts.solver.pipeline.stage import Stage
 from nutsbolts.solver.pipeline.state import State, States
@@ -23,83 +29,17 @@ from nutsbolts.solver.pipeline.training import Example, Labelled, Training
 
 T = TypeVar("T")
 
-FORMAT = 1
-_EXACT = ConfigDict(ser_json_inf_nan="constants", ser_json_bytes="base64", val_json_bytes="base64")
-
-
-def _as_lists(value: object) -> object:
-    if type(value) is tuple:
-        return [_as_lists(part) for part in value]
-    plain = value.item() if isinstance(value, np.generic) else value
-    if type(plain) not in (str, int, float, bool, type(None)):
-        raise ValueError(f"a {type(value).__name__} needs a type")
-    return plain
-
-
-def _as_tuples(value: object) -> object:
-    if isinstance(value, dict):
-        raise ValueError("a JSON object can't be a value unless the stage has a `value_type`")
-    return tuple(map(_as_tuples, value)) if isinstance(value, list) else value
-
-
-_Untyped = Annotated[Any, PlainSerializer(_as_lists), AfterValidator(_as_tuples)]
-
-
-class Codec:
-    """Writes and reads the values of one stage as JSON, by its `value_type`."""
-
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
-        kind: Any = _Untyped if stage.value_type is Any else stage.value_type
-        # Only a container of the type may be given a configuration.
-        try:
-            self._values: TypeAdapter[list[Hashable]] = TypeAdapter(list[kind], config=_EXACT)
-            self._polls: TypeAdapter[list[Poll[Any]]] = TypeAdapter(list[Poll[kind]], config=_EXACT)
-        except PydanticUserError as error:
-            raise ValueError(
-                f"the `value_type` of stage {stage.name!r} can't be stored as JSON; "
-                "use a dataclass, a NamedTuple or a frozen pydantic model of plain fields"
-            ) from error
-
-    def write(self, value: Hashable) -> str:
-        return self._values.dump_json([value], warnings=False).decode()[1:-1]
-
-    def read(self, text: str) -> Hashable:
-        return self._values.validate_json(f"[{text}]")[0]
-
-    def read_poll(self, content: bytes) -> Poll[Any]:
-        (poll,) = self._polls.validate_json(content)
-        return poll
-
-    def round_trip(self, poll: Poll[Any]) -> tuple[bytes, Poll[Any]]:
-        """A poll as JSON, and as read back. Raises ValueError if that changes a value."""
-        try:
-            content = self._polls.dump_json([poll], warnings=False)
-            if (back := self.read_poll(content)).values == poll.values:
-                return content, back
-        except ValueError:
-            if all(map(self._survives, poll.values)):
-                raise
-        lost = next(value for value in poll.values if not self._survives(value))
-        raise ValueError(
-            f"the value {lost!r} of stage {self._stage.name!r} doesn't come back from JSON as it was; "
-            f"give the stage a `value_type` that describes this {type(lost).__name__} and all that it holds"
-        )
-
-    def _survives(self, value: Hashable) -> bool:
-        try:
-            return self.read(self.write(value)) == value
-        except ValueError:
-            return False
+FORMAT = 2
+_ABSTAINED = b"null"
 
 
 class PollCache:
-    """`poll_stage`, remembered by the item's content and the code that polled it."""
+    """`poll_stage`, remembered by the item's content, the code that polled it, and what that code read."""
 
     def __init__(self, pipeline: Blueprint, folder: Path) -> None:
         self._pipeline, self._folder = pipeline, folder
-        self._codecs = {name: Codec(stage) for name, stage in pipeline.stages.items()}
-        self._fingerprints = stage_fingerprints(pipeline)
+        self.codecs = {name: Codec(stage) for name, stage in pipeline.stages.items()}
+        self.fingerprints = Fingerprints.of(pipeline)
         self._overruns: Overruns = Counter()
 
     def poll(
@@ -113,36 +53,31 @@ class PollCache:
         states: States | None = None,
         begun: Poll[Any] | None = None,
     ) -> Poll[Any]:
-        """`digest` identifies the item. A poll with failures, or one built on such, is never kept."""
-        used = sorted(
-            (owner, name, state.digest)
-            for (owner, name), state in (states or {}).items()
-            if owner in stage.after or (owner == stage.name and name in stage.approximators)
-        )
-        facts = [digest, fitting, self._fingerprints[stage.name], list(stage.approximators), used]
-        path = self._path(stage, facts, "json")
-        codec, sound = self._codecs[stage.name], not any(earlier[name].failures for name in stage.after)
-        if sound and (kept := _read(path, codec.read_poll)):
-            return kept
-        if begun is None and (opening := stage.opening()):  # Kept apart, so that new labels don't repeat it.
-            begun = self.poll(opening, item, digest, earlier, fitting=fitting, states=states)
-        poll = poll_stage(
+        """`digest` identifies the item. A failure is never kept, so its approximator is asked again."""
+        keys = self._keys(stage, [digest, fitting], earlier, states or {})
+        ask = partial(
+            poll_stage,
             self._pipeline,
-            stage,
-            item,
-            earlier,
+            item=item,
+            earlier=earlier,
             fitting=fitting,
             states=states,
             overruns=self._overruns,
-            begun=begun,
+            recall=partial(self._recall, stage, keys),
         )
-        failures, poll.failures = poll.failures, {}
-        # What was read back is returned, so that a first run sees just what later ones do.
-        content, poll = codec.round_trip(poll)
-        if sound and not failures:
-            _write(path, content)
-        poll.failures = failures
-        return poll
+        learners = {voter.name: voter for voter in stage.with_role(Role.LEARNER)}
+        voters = {name: voter for name, voter in stage.approximators.items() if name not in learners}
+        codec, facts = self.codecs[stage.name], [(name, keys[name]) for name in voters]
+        path = self._path(stage, [self.fingerprints.stages[stage.name], facts], "poll.json")
+        if not (poll := _read(path, codec.read_poll)):
+            poll = ask(replace(stage, approximators=voters), begun=begun)
+            failures, poll.failures = poll.failures, {}
+            # What was read back is used, so that a first run sees just what later ones do.
+            content, poll = codec.round_trip(poll)
+            if not failures:
+                _write(path, content)
+            poll.failures = failures
+        return ask(replace(stage, approximators=learners), begun=poll) if learners else poll
 
     def state_path(
         self, stage: Stage, voter: Approximator, examples: Sequence[Example], digests: Sequence[str]
@@ -159,6 +94,51 @@ class PollCache:
         ]
         code = fingerprint((voter.fit, voter.version, self._pipeline._load), {package_of(voter.fit)})
         return self._path(stage, [code, list(digests), ascii(shown)], "safetensors")
+
+    def _keys(self, stage: Stage, item: object, earlier: Polls, states: States) -> dict[str, object]:
+        """By approximator, all that decides its reply but the stage's own candidates."""
+        read = {name for voter in stage.approximators.values() for name in voter.reads}
+        seen = {name: self._plausible(name, earlier[name]) for name in read}
+        return {
+            name: [
+                item,
+                self.fingerprints.voters[stage.name, name],
+                [seen[other] for other in voter.reads],
+                (state := states.get((stage.name, name))) and state.digest,
+            ]
+            for name, voter in stage.approximators.items()
+        }
+
+    def _plausible(self, stage: str, poll: Poll[Any]) -> str:
+        """A digest of what later stages see of a poll."""
+        least = self._pipeline.stages[stage].plausible
+        kept = [i for i, support in enumerate(poll.support) if support >= least]
+        return self.codecs[stage].digest([poll.values[i] for i in kept], [poll.support[i] for i in kept])
+
+    def _recall(
+        self,
+        stage: Stage,
+        keys: Mapping[str, object],
+        voter: Approximator,
+        poll: Poll[Any],
+        ask: Callable[[], Any],
+    ) -> Any:
+        codec, proposes = self.codecs[stage.name], voter.role is Role.PROPOSER
+        shown = None if proposes else codec.digest(poll.values, poll.support if voter.batch else ())
+        path = self._path(stage, [keys[voter.name], shown], "reply.json")
+
+        def parse(content: bytes) -> tuple[Any]:
+            read = codec.read_proposals if proposes else from_json
+            return (None if content == _ABSTAINED else read(content),)
+
+        if kept := _read(path, parse):
+            return kept[0]
+        reply = ask()
+        content = codec.write_proposals(reply) if proposes and reply is not None else to_json(reply)
+        if content is None or voter.name in poll.failures:
+            return reply
+        _write(path, content)
+        return parse(content)[0] if proposes else reply
 
     def _path(self, stage: Stage, facts: list[object], suffix: str) -> Path:
         key = json.dumps([FORMAT, *facts]).encode()
@@ -200,5 +180,8 @@ def _read(path: Path, parse: Callable[[bytes], T]) -> T | None:
 def _write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid4().hex}.partial")
-    draft.write_bytes(gzip.compress(content, compresslevel=1))
-    draft.replace(path)
+    try:
+        draft.write_bytes(gzip.compress(content, compresslevel=1))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -12,7 +12,7 @@ import sys
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
@@ -29,19 +29,34 @@ _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 _REDUCE_PROTOCOL = 4
 
 
-def stage_fingerprints(pipeline: Blueprint) -> dict[str, str]:
-    """By stage, a digest of all that decides its polls: `load`, the stage, and the stages before it.
+@dataclass(frozen=True)
+class Fingerprints:
+    """Digests of the code of a pipeline's parts. Each covers `load`, and none covers a timeout.
 
-    Timeouts decide nothing that is kept. A `fit` and a table count by the state that they hand over.
+    `stages` is of a stage's options. `voters`, by stage and name, is of an approximator and of the types that
+    it is shown. A `fit` and a table are left out: they count by the state that they hand over.
     """
-    packages = {package_of(voter.function) for _, voter in pipeline.voters()}
-    shared = fingerprint((poll_stage, type(pipeline).load, pipeline._load), packages)
-    found: dict[str, str] = {}
-    for name, stage in pipeline.stages.items():
-        voters = {n: replace(v, timeout=None, fit=None, table=None) for n, v in stage.approximators.items()}
-        own = replace(stage, approximators=voters)
-        found[name] = fingerprint((shared, own, [found[earlier] for earlier in stage.after]), packages)
-    return found
+
+    stages: Mapping[str, str]
+    voters: Mapping[tuple[str, str], str]
+
+    @classmethod
+    def of(cls, pipeline: Blueprint) -> "Fingerprints":
+        digest = partial(fingerprint, packages=own_packages(pipeline))
+        shared = digest((poll_stage, type(pipeline).load, pipeline._load))
+        types = {name: digest((stage.value_type, stage.kind)) for name, stage in pipeline.stages.items()}
+        stages = {name: digest((shared, replace(s, approximators={}))) for name, s in pipeline.stages.items()}
+        voters = {}
+        for stage, voter in pipeline.voters():
+            shown = [types[name] for name in (stage, *voter.reads)]
+            own = replace(voter, timeout=None, fit=None, table=None)
+            voters[stage, voter.name] = digest((shared, shown, own))
+        return cls(stages, voters)
+
+
+def own_packages(pipeline: Blueprint) -> set[str]:
+    """Those that hold its approximators, whose code is followed even if it is installed."""
+    return {package_of(voter.function) for _, voter in pipeline.voters()}
 
 
 def fingerprint(thing: object, packages: Collection[str] = ()) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.knowledge import Source, Weight
@@ -64,16 +65,17 @@ class Graph:
 
     @classmethod
     def load(cls, folder: Path, pipeline: Blueprint) -> "Graph":
+        """`factors.parquet` has the format of all the files. A newer or damaged one is a ValueError."""
         factors = read_factors(folder / "factors.parquet")
-        atoms = pd.read_parquet(folder / "atoms.parquet").drop(columns="variable")
-        cast = pd.read_parquet(folder / "votes.parquet")
+        atoms = _read(folder / "atoms.parquet").drop(columns="variable")
+        cast = _read(folder / "votes.parquet")
         votes = {
             name: cast[cast.stage == name]
             .pivot(index="variable", columns="approximator", values="value")
             .reindex(index=atoms.index[atoms.stage == name], columns=list(stage.approximators))
             for name, stage in pipeline.stages.items()
         }
-        rules = pd.read_parquet(folder / "rules.parquet")[list(Weight._fields)].to_numpy()
+        rules = _read(folder / "rules.parquet")[list(Weight._fields)].to_numpy()
         weights = [Weight(Source(source), *rest) for source, *rest in rules]
         return cls(atoms, votes, json.loads((folder / "gold.json").read_text()), factors, weights)
 
@@ -87,3 +89,10 @@ def grouped(atoms: pd.DataFrame, votes: dict[str, pd.DataFrame]) -> dict[Group, 
             own = kinds[variables] == kind
             groups[stage, str(kind)] = variables[own], matrix[own]
     return groups
+
+
+def _read(path: Path) -> pd.DataFrame:
+    try:
+        return pd.read_parquet(path)
+    except pa.ArrowInvalid as error:
+        raise ValueError(f"{path} is truncated, damaged or not Parquet: {error}") from error

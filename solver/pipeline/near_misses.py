@@ -2,16 +2,23 @@
 
 import unicodedata
 import warnings
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from decimal import Decimal, InvalidOperation
 
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.labels import Labels
 from nutsbolts.solver.pipeline.polling import Polls
 
+NearMiss = tuple[str, int, str, str]
+"""A stage, how many of its labels nearly match a candidate, and the first such label and candidate."""
+
 
 def warn_of_near_misses(pipeline: Blueprint, items: Collection[tuple[Polls, Labels]]) -> None:
-    """Only the user can tell whether "1.1" is "1.10", so such labels are named and not matched."""
+    warn_of(near_misses(pipeline, items))
+
+
+def near_misses(pipeline: Blueprint, items: Collection[tuple[Polls, Labels]]) -> list[NearMiss]:
+    found = []
     for name, stage in pipeline.stages.items():
         if stage.same or stage.match:
             continue
@@ -22,12 +29,22 @@ def warn_of_near_misses(pipeline: Blueprint, items: Collection[tuple[Polls, Labe
                 alike = {_loosely(value): value for value in values if isinstance(value, str)}
                 pairs += [(label, alike[_loosely(label)]) for label in missed if _loosely(label) in alike]
         if pairs:
-            label, value = pairs[0]
-            warnings.warn(
-                f"{len(pairs)} of the labels of {name!r} differ from a candidate only in spelling, as "
-                f"{label!a} does from {value!a}, and so make it false; mend them, or set `match`",
-                stacklevel=1,
-            )
+            found.append((name, len(pairs), *pairs[0]))
+    return found
+
+
+def warn_of(misses: Iterable[NearMiss]) -> None:
+    """Only the user can tell whether "1.1" is "1.10", so such labels are named and not matched."""
+    by_stage: dict[str, tuple[int, str, str]] = {}
+    for name, count, label, value in misses:
+        before, label, value = by_stage.get(name, (0, label, value))
+        by_stage[name] = before + count, label, value
+    for name, (count, label, value) in by_stage.items():
+        warnings.warn(
+            f"{count} of the labels of {name!r} differ from a candidate only in spelling, as "
+            f"{label!a} does from {value!a}, and so make it false; mend them, or set `match`",
+            stacklevel=1,
+        )
 
 
 def _loosely(text: str) -> object:

@@ -52,6 +52,9 @@ class Poll(Generic[V]):
 Polls = Mapping[str, Poll[Any]]
 """One item's polls, by stage."""
 
+Recall = Callable[[Approximator, Poll[Any], Callable[[], Any]], Any]
+"""`recall(voter, poll, ask)` is an approximator's reply to the poll so far: a remembered one, or `ask()`."""
+
 
 def poll_item(
     pipeline: Blueprint,
@@ -86,13 +89,21 @@ def seen_by(pipeline: Blueprint, stage: Stage, earlier: Polls) -> dict[str, Cand
 
 def check_proposed(pipeline: Blueprint, polls: Collection[Polls]) -> None:
     """Raise ValueError if all of a stage's proposers failed on every item."""
+    for complaint in unproposed(pipeline, polls).values():
+        raise ValueError(complaint)
+
+
+def unproposed(pipeline: Blueprint, polls: Collection[Polls]) -> dict[str, str]:
+    """What to say of each stage whose proposers all failed on all of some items."""
+    complaints = {}
     for name, stage in pipeline.stages.items():
         proposers = [voter.name for voter in stage.with_role(Role.PROPOSER)]
         if all(polled[name].failures.keys() >= set(proposers) for polled in polls):
             error = next(iter(polls))[name].failures[proposers[0]]
             if pipeline._load is None and "Path" in error:
                 error += "; an item is a path unless the pipeline reads it, as Pipeline(Path.read_text) does"
-            raise ValueError(f"every proposer of {name!r} failed on every item; {proposers[0]}: {error}")
+            complaints[name] = f"every proposer of {name!r} failed on every item; {proposers[0]}: {error}"
+    return complaints
 
 
 def poll_stage(
@@ -105,13 +116,14 @@ def poll_stage(
     states: States | None = None,
     overruns: Overruns | None = None,
     begun: Poll[Any] | None = None,
+    recall: Recall = lambda voter, poll, ask: ask(),
 ) -> Poll[Any]:
     """Propose, merge and judge. While `fitting`, approximators give their held-out votes.
 
     One that takes a state abstains if `states` lacks it. `begun` is the poll of the stage's `opening`.
     """
     seen, overruns = seen_by(pipeline, stage, earlier), Counter() if overruns is None else overruns
-    poller = _Poller(stage, item, seen, fitting, states or {}, pipeline.timeout, overruns)
+    poller = _Poller(stage, item, seen, fitting, states or {}, pipeline.timeout, overruns, recall)
     if begun is None:
         poller.begin()
     else:
@@ -130,11 +142,12 @@ class _Poller:
     states: States
     timeout: float
     overruns: Overruns
+    recall: Recall
     poll: Poll[Any] = field(default_factory=Poll)
 
     def begin(self) -> None:
         stage, poll = self.stage, self.poll
-        asked = ((voter, self._guarded(self._propose, voter)) for voter in stage.with_role(Role.PROPOSER))
+        asked = ((voter, self._reply(self._propose, voter)) for voter in stage.with_role(Role.PROPOSER))
         proposals = {voter.name: found for voter, found in asked if found is not None}
         for value, votes in _merged(stage, proposals).items():
             missed = [
@@ -149,13 +162,13 @@ class _Poller:
         stage, poll = self.stage, self.poll
         self._judge([judge for judge in stage.with_role(Role.JUDGE) if judge.fit])
         for learner in stage.with_role(Role.LEARNER):
-            features = self._guarded(lambda voter: self._ask(voter, _features), learner)
+            features = self._reply(lambda voter: self._ask(voter, _features), learner)
             poll.features[learner.name] = features or [None] * len(poll.values)
         return poll
 
     def _judge(self, judges: Collection[Approximator]) -> None:
         for judge in judges:
-            cast = self._guarded(lambda voter: self._ask(voter, _vote), judge) or []
+            cast = self._reply(lambda voter: self._ask(voter, _vote), judge) or []
             for votes, vote in zip(self.poll.votes, cast, strict=False):
                 if vote is not None:
                     votes[judge.name] = vote
@@ -173,9 +186,14 @@ class _Poller:
             judged = {name: vote for name, vote in votes.items() if name not in proposers}
             self.poll.support.append(float(support(proposed, judged)))
 
-    def _guarded(self, work: Callable[[Approximator], T], voter: Approximator) -> T | None:
+    def _reply(self, work: Callable[[Approximator], T], voter: Approximator) -> T | None:
+        """`recall` is outside the guard, since a full disk is no failure of the approximator."""
         if voter.takes_state and (self.stage.name, voter.name) not in self.states:
             return None
+        reply: T | None = self.recall(voter, self.poll, lambda: self._guarded(work, voter))
+        return reply
+
+    def _guarded(self, work: Callable[[Approximator], T], voter: Approximator) -> T | None:
         try:
             return self._timed(work, voter)
         except Exception as error:

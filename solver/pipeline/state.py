@@ -34,19 +34,27 @@ class State:
         >>> State.of({"seen": {("a", 1)}, "weights": np.zeros(2)}).value
         {'seen': {('a', 1)}, 'weights': array([0., 0.])}
         """
-        arrays: dict[str, NDArray[Any]] = {}
-        outline = json.dumps(_outline(value, arrays)).encode()
-        return cls.read(safetensors.save(arrays | {_OUTLINE: np.frombuffer(outline, np.uint8)}))
+        return cls.read(to_bytes(value))
 
     @classmethod
     def read(cls, content: bytes) -> Self:
-        """`content` is safetensors: the value's arrays, and all the rest as JSON in one more."""
-        arrays = safetensors.load(content)
-        return cls(json.loads(arrays[_OUTLINE].tobytes(), object_hook=_rebuilder(arrays)), content)
+        return cls(from_bytes(content), content)
 
 
 States = Mapping[tuple[str, str], State]
 """By stage and approximator."""
+
+
+def to_bytes(value: object) -> bytes:
+    """Plain containers as safetensors: their arrays, and all the rest as JSON in one more."""
+    arrays: dict[str, NDArray[Any]] = {}
+    outline = json.dumps(_outline(value, arrays)).encode()
+    return safetensors.save(arrays | {_OUTLINE: np.frombuffer(outline, np.uint8)})
+
+
+def from_bytes(content: bytes) -> Any:
+    arrays = safetensors.load(content)
+    return json.loads(arrays[_OUTLINE].tobytes(), object_hook=_rebuilder(arrays))
 
 
 def _outline(value: object, arrays: dict[str, NDArray[Any]]) -> object:

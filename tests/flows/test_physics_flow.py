@@ -17,7 +17,7 @@ from nutsbolts.flows import physics as physics_flows
 from nutsbolts.flows.physics import physics_flow
 from nutsbolts.physics import solve_statements
 from nutsbolts.physics.answering.pipeline import problem_pipeline
-from nutsbolts.solver.pipeline.fingerprint import stage_fingerprints
+from nutsbolts.solver.pipeline.fingerprint import Fingerprints
 from nutsbolts.tasks.problems import ingest_figures, write_items
 
 LABELS = {
@@ -193,10 +193,10 @@ def test_an_items_digest_follows_its_figures_bytes_and_not_its_place(tmp_path):
 def test_the_problem_pipelines_cache_keys_are_the_same_in_another_process():
     script = (
         "from nutsbolts.physics.answering.pipeline import problem_pipeline;"
-        "from nutsbolts.solver.pipeline.fingerprint import stage_fingerprints;"
-        "print(stage_fingerprints(problem_pipeline())['answer'])"
+        "from nutsbolts.solver.pipeline.fingerprint import Fingerprints;"
+        "print(Fingerprints.of(problem_pipeline()))"
     )
     same_package = f"import sys; sys.path[:] = {sys.path!r};"  # A checkout has two paths to it.
     said = subprocess.check_output([sys.executable, "-c", same_package + script], text=True)
     solve_statements(["mass(cart, 2 kg)", "weight(cart, ?)"])
-    assert said.strip() == stage_fingerprints(problem_pipeline())["answer"]
+    assert said.strip() == str(Fingerprints.of(problem_pipeline()))

@@ -8,7 +8,7 @@ from importlib import import_module, invalidate_caches
 import pytest
 
 from nutsbolts import Pipeline
-from nutsbolts.solver.pipeline.fingerprint import fingerprint, stage_fingerprints
+from nutsbolts.solver.pipeline.fingerprint import Fingerprints, fingerprint
 
 TOOLS = """
 import re
@@ -136,19 +136,20 @@ def three_stages(load=str.strip, version="1", scope=None, plausible=0.0):
     word.proposer(lambda text: text.split(), name="split", version=version, scope=scope)
     pipeline.stage("letter").proposer(lambda text: list(text), name="each")
     pipeline.stage("pair", after=[word]).proposer(lambda _, word: [(w, w) for w in word], name="twice")
-    return stage_fingerprints(pipeline)
+    found = Fingerprints.of(pipeline)
+    return {**found.stages, **{name: digest for (_, name), digest in found.voters.items()}}
 
 
 @pytest.mark.parametrize(
     ("change", "stale"),
     [
         ({}, set()),
-        ({"version": "2"}, {"word", "pair"}),
-        ({"scope": "noun"}, {"word", "pair"}),
-        ({"plausible": 0.5}, {"word", "pair"}),
-        ({"load": str.lower}, {"word", "letter", "pair"}),
+        ({"version": "2"}, {"split"}),
+        ({"scope": "noun"}, {"split"}),
+        ({"plausible": 0.5}, {"word"}),
+        ({"load": str.lower}, {"word", "letter", "pair", "split", "each", "twice"}),
     ],
 )
-def test_a_change_reaches_its_stage_and_those_built_on_it(change, stale):
+def test_a_change_reaches_only_the_part_that_has_it(change, stale):
     before, after = three_stages(), three_stages(**change)
     assert {stage for stage in before if before[stage] != after[stage]} == stale

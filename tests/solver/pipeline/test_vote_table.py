@@ -117,15 +117,17 @@ def test_a_table_of_other_items_is_warned_of():
         pipeline.fit({"r1": "a"})
 
 
-def test_only_an_item_whose_rows_changed_is_polled_again(tmp_path):
+def test_changed_rows_reach_a_cached_poll_and_nobody_else_is_asked_again(tmp_path):
     def asked_with(vote):
         pipeline, asked = Pipeline(), []
         word = pipeline.stage("word")
         word.proposer(lambda text: asked.append(text) or [text], name="whole")
         word.judge.table(frame(("a", "clerk", "a", 1), ("b", "clerk", "b", vote)))
         cache = PollCache(pipeline, tmp_path)
-        for item in "ab":
-            cache.poll(word, item, item, {}, fitting=False, states=ready_votes(pipeline, None, item))
+        polls = [
+            cache.poll(word, i, i, {}, fitting=False, states=ready_votes(pipeline, None, i)) for i in "ab"
+        ]
+        assert [poll.votes[0]["clerk"] for poll in polls] == [1, vote]
         return asked
 
-    assert [asked_with(1), asked_with(1), asked_with(0)] == [["a", "b"], [], ["b"]]
+    assert [asked_with(1), asked_with(1), asked_with(0)] == [["a", "b"], [], []]
