@@ -19,7 +19,8 @@ from nutsbolts.tasks.learning import clear_factors
 from nutsbolts.tasks.publishing import publish
 from nutsbolts.tasks.records import record_skipped
 from nutsbolts.tasks.tracking import Tracker, tracked
-from nutsbolts.tasks.workspace import Workspace
+from nutsbolts.tasks.workers import workers_at
+from nutsbolts.tasks.workspace import PROBLEM_PHASE, Workspace
 
 
 class Run(NamedTuple):
@@ -38,7 +39,12 @@ def tracked_run(
     """One MLflow run, which has the workspace to itself."""
     space = Workspace(Path(workspace))
     space.create(data)
-    with space.reserved(), space.draft() as draft, tracked(space, experiment) as tracker:
+    with (
+        space.telling_of_a_full_disk(),
+        space.reserved(),
+        space.draft() as draft,
+        tracked(space, experiment) as tracker,
+    ):
         given = {"nutsbolts": version("nutsbolts"), "flow": flow_name, "data": data.resolve()}
         tracker.parameters({**given, **parameters})
         with progress_bars() as progress:
@@ -65,18 +71,22 @@ def learn_flow(
     mode: str = "default",
     seed: int = 0,
     parameters: Mapping[str, str] | None = None,
+    dask: str | None = None,
 ) -> Outcome:
     """Fit a pipeline to the train items of a folder, and score it on each split.
 
-    `parameters` are logged to MLflow beside the flow's own.
+    `parameters` are logged to MLflow beside the flow's own. `dask` is "local", or a scheduler's address.
     """
     pipeline.check()
-    with learning_run(pipeline.name, Path(data), workspace, mode, seed, parameters) as run:
+    with (
+        learning_run(pipeline.name, Path(data), workspace, mode, seed, parameters) as run,
+        workers_at(dask, run.draft.root) as workers,
+    ):
         space, draft, tracker, progress = run
         with waiting(progress, "Ingest"):
             folder = ingest(pipeline, Path(data))
-        clear_factors(space.factors)
-        phase = Phase(pipeline, folder, space.cache, space.factors, tracker, progress)
+        clear_factors(space.factors / PROBLEM_PHASE)
+        phase = Phase(pipeline, folder, space.cache, space.factors, tracker, progress, workers)
         outcome = phase.run(mode, seed, draft.model)
         write_predictions({draft.model: outcome.evaluations}, draft.predictions)
         record_skipped(tracker, outcome.skipped)

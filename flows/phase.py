@@ -1,34 +1,33 @@
 """Fitting and scoring one pipeline: candidates per stage, grounding, joint learning and evaluation."""
 
-import operator
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
 from pathlib import Path
 
 from rich.progress import Progress
 
 from nutsbolts.datasets.folder import Folder, Skipped
 from nutsbolts.datasets.splits import SPLITS, Split
-from nutsbolts.flows.polling import polled_shards
-from nutsbolts.flows.progress import waiting
+from nutsbolts.flows.progress import counting, waiting
 from nutsbolts.solver.pipeline.blueprint import Blueprint
-from nutsbolts.solver.pipeline.cache import PollCache
-from nutsbolts.solver.pipeline.evidence import Evidence
 from nutsbolts.solver.pipeline.learning import Fitted, mode_named
 from nutsbolts.solver.pipeline.mode import Parameters
 from nutsbolts.solver.pipeline.model import Model
-from nutsbolts.solver.pipeline.near_misses import warn_of_near_misses
-from nutsbolts.solver.pipeline.polling import check_proposed
+from nutsbolts.solver.pipeline.near_misses import warn_of
 from nutsbolts.solver.pipeline.training import Training, trained_stages
 from nutsbolts.tasks.candidates import train_approximators
-from nutsbolts.tasks.evaluate import Evaluation, evaluate_shard
+from nutsbolts.tasks.checkpoints import Checkpoint
+from nutsbolts.tasks.evaluate import Evaluation
+from nutsbolts.tasks.gathering import Gathered, gather_shards
 from nutsbolts.tasks.ingest import load_shard
-from nutsbolts.tasks.learning import fit_judges, gather_shard, ground_shard, learn_jointly
+from nutsbolts.tasks.learning import ground_shards, learn_jointly
 from nutsbolts.tasks.records import record_model, record_round, record_scores
-from nutsbolts.tasks.shard import Shard, sharded
+from nutsbolts.tasks.scoring import evaluate_split
+from nutsbolts.tasks.shard import sharded
 from nutsbolts.tasks.tracking import Tracker
+from nutsbolts.tasks.workers import HERE, Workers
+from nutsbolts.tasks.workshop import Workshop
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class Outcome:
 
 
 class Phase:
-    """The steps go shard by shard. Only one shard's items are in memory at a time."""
+    """The steps go shard by shard. Each leaves a checkpoint, and is skipped if it finds its own."""
 
     def __init__(
         self,
@@ -52,11 +51,13 @@ class Phase:
         factors: Path,
         tracker: Tracker,
         progress: Progress,
+        workers: Workers = HERE,
     ) -> None:
         self.pipeline, self.factors, self.tracker, self.progress = pipeline, factors, tracker, progress
-        self.cache = PollCache(pipeline, cache)
+        self.shop = Workshop(pipeline, cache, tracker.scratch, workers)
         self.shards = {split: sharded(folder.entries, split) for split in SPLITS}
         self.skipped = list(folder.skipped)
+        self.ignored: set[str] = set()
         self.training = Training(pipeline)
         tracker.parameters({"pipeline": pipeline.name, "data_fingerprint": folder.fingerprint})
 
@@ -64,11 +65,16 @@ class Phase:
         """Fit the train items, write the model to the folder `model`, and score each split."""
         if trained_stages(self.pipeline):
             self._train(seed)
-        fitted, factors = self._learn(self._gather(), mode, seed)
+        train = self._gather("train", "candidates")
+        self._check(train)
+        fitted, tables = self._learn(train, mode, seed)
         record_model(self.tracker, self.pipeline, fitted, model)
-        evaluations = self._evaluate(fitted, factors)
+        evaluations = {SPLITS[0]: self._evaluate(SPLITS[0], fitted, list(zip(train, tables, strict=True)))}
+        for split in SPLITS[1:]:
+            if self.shards[split] and (held_out := self._gather(split, f"candidates of {split}")):
+                evaluations[split] = self._evaluate(split, fitted, [(each, None) for each in held_out])
         record_scores(self.tracker, self.pipeline, list(evaluations.values()))
-        if ignored := {name for own in self.shards.values() for shard in own for name in shard.ignored}:
+        if ignored := self.ignored:
             stages = list(self.pipeline.stages)
             warnings.warn(f"labels for {sorted(ignored)} were ignored: the stages are {stages}", stacklevel=1)
         return Outcome(self.tracker.run_id, Model(self.pipeline, fitted), evaluations, self.skipped)
@@ -80,53 +86,46 @@ class Phase:
             shards = sharded(labelled, "train")
             for shard in shards:
                 load_shard(self.pipeline, shard)
-            self.training = train_approximators(self.pipeline, self.cache, shards, seed)
+            self.training = train_approximators(self.pipeline, self.shop.cache, shards, seed)
 
-    def _gather(self) -> dict[Shard, Evidence]:
-        evidence = {}
-        for shard in self._polled("train", "candidates"):
-            evidence[shard] = gather_shard(self.pipeline, shard)
-        if not evidence:
+    def _gather(self, split: Split, description: str) -> list[Gathered]:
+        """The shards that have a readable item."""
+        shards = self.shards[split]
+        advance = self._bar(description, len(shards))
+        gathered = gather_shards(self.shop, split, shards, self.training.states_for, advance)
+        for each in gathered:
+            self.skipped += each.shard.skipped
+            self.ignored |= each.shard.ignored
+        return [each for each in gathered if each.shard.entries]
+
+    def _check(self, train: Sequence[Gathered]) -> None:
+        if not train:
             last = self.skipped[-1]
             raise ValueError(f"no train item could be read with its labels; {last.path}: {last.reason}")
-        check_proposed(self.pipeline, [polls for shard in evidence for polls in shard.polls.values()])
-        labelled = [(shard.polls[i], labels) for shard in evidence for i, labels in shard.labels.items()]
-        warn_of_near_misses(self.pipeline, labelled)
-        return evidence
+        for stage, complaint in train[0].unproposed.items():
+            if all(stage in each.unproposed for each in train):
+                raise ValueError(complaint)
+        warn_of(miss for each in train for miss in each.near_misses)
 
-    def _learn(
-        self, evidence: Mapping[Shard, Evidence], mode: str, seed: int
-    ) -> tuple[Fitted, dict[Shard, Path]]:
-        """The model, and the folder of each shard's factor tables."""
-        pipeline, progress = self.pipeline, self.progress
-        bar = progress.add_task(f"{pipeline.name}: grounding", total=1 + len(evidence))
-        learners = fit_judges(pipeline, list(evidence.values()), seed)
-        progress.advance(bar)
-        factors = {}
-        for number, (shard, gathered) in enumerate(evidence.items()):
-            factors[shard] = ground_shard(pipeline, gathered, mode, self.factors, number)
-            progress.advance(bar)
-
-        bar = progress.add_task(f"{pipeline.name}: joint learning", total=mode_named(mode).ROUNDS)
+    def _learn(self, train: Sequence[Gathered], mode: str, seed: int) -> tuple[Fitted, list[Checkpoint]]:
+        """The model, and each shard's factor tables."""
+        evidence, advance = [each.evidence for each in train], self._bar("grounding", len(train))
+        learners, tables = ground_shards(self.shop, evidence, mode, seed, self.factors, advance)
+        advance = self._bar("joint learning", mode_named(mode).ROUNDS)
 
         def after_round(number: int, parameters: Parameters) -> None:
             record_round(self.tracker, number, parameters)
-            progress.advance(bar)
+            advance(1)
 
-        folders, states = list(factors.values()), self.training.final
-        return learn_jointly(pipeline, folders, learners, states, mode, after_round), factors
+        return learn_jointly(
+            self.shop, tables, learners, self.training.final, mode, seed, after_round
+        ), tables
 
-    def _evaluate(self, fitted: Fitted, factors: Mapping[Shard, Path]) -> dict[Split, Evaluation]:
-        evaluate = partial(evaluate_shard, self.pipeline, fitted, tracker=self.tracker)
-        fitted_shards = self.progress.track(
-            factors.items(), description=f"{self.pipeline.name}: evaluation on train"
-        )
-        parts = {SPLITS[0]: [evaluate(shard, factors=folder) for shard, folder in fitted_shards]}
-        for split in SPLITS[1:]:
-            parts[split] = [evaluate(shard) for shard in self._polled(split, f"evaluation on {split}")]
-        return {split: reduce(operator.add, own) for split, own in parts.items() if own}
+    def _evaluate(
+        self, split: Split, fitted: Fitted, shards: Sequence[tuple[Gathered, Checkpoint | None]]
+    ) -> Evaluation:
+        advance = self._bar(f"evaluation on {split}", len(shards))
+        return evaluate_split(self.shop, split, fitted, shards, self.tracker, advance)
 
-    def _polled(self, split: Split, description: str) -> Iterator[Shard]:
-        shards, states_for = self.shards[split], self.training.states_for
-        yield from polled_shards(self.pipeline, self.cache, shards, states_for, self.progress, description)
-        self.skipped += [each for shard in shards for each in shard.skipped]
+    def _bar(self, description: str, total: int) -> Callable[[float], None]:
+        return counting(self.progress, f"{self.pipeline.name}: {description}", total)

@@ -25,6 +25,7 @@ from nutsbolts.tasks.problems import (
     write_items,
 )
 from nutsbolts.tasks.records import record_skipped
+from nutsbolts.tasks.workers import Workers, workers_at
 from nutsbolts.tasks.workspace import PROBLEM_PHASE
 
 EXPERIMENT = "physics"
@@ -49,14 +50,18 @@ def physics_flow(
     seed: int = 0,
     parameters: Mapping[str, str] | None = None,
     own_problems: bool = False,
+    dask: str | None = None,
 ) -> PhysicsOutcome:
     """Fit `diagrams` to the figures of `data`, then the problem pipeline to its problems, with that parser.
 
-    `own_problems` adds all of our own problems to the train split.
+    `own_problems` adds all of our own problems to the train split. `dask` is as in `learn_flow`.
     """
     diagrams.check()
     data = Path(data)
-    with learning_run(EXPERIMENT, data, workspace, mode, seed, parameters) as run:
+    with (
+        learning_run(EXPERIMENT, data, workspace, mode, seed, parameters) as run,
+        workers_at(dask, run.draft.root) as workers,
+    ):
         space, draft, tracker, progress = run
         with waiting(progress, "Ingest"):
             corpus = ingest_problems(data)
@@ -64,18 +69,21 @@ def physics_flow(
             if not (figures.entries or corpus.train or own_problems):
                 raise nothing_to_fit(data)
             added = add_own_problems(corpus, own_problems) if corpus.cases or own_problems else 0
-        clear_factors(space.factors)
 
         first = second = None
         if figures.entries:
-            phase = Phase(diagrams, figures, space.cache, space.factors, tracker, progress)
+            phase = Phase(diagrams, figures, space.cache, space.factors, tracker, progress, workers)
             first = phase.run(mode, seed, draft.model)
+        else:
+            clear_factors(space.factors)
         if corpus.cases:
             tracker.within(PROBLEM_PHASE).parameters({"own_problems": added})
             parser = None
             if any(case.problem.figures for case in corpus.cases):
                 parser = DiagramParser(diagrams.load_model(draft.model) if first else None)
-            second = _learn_problems(run, corpus, parser, mode, seed)
+            second = _learn_problems(run, corpus, parser, mode, seed, workers)
+        else:
+            clear_factors(space.factors / PROBLEM_PHASE)
 
         phases = {draft.model: first, draft.model / PROBLEM_PHASE: second}
         write_predictions({model: own.evaluations for model, own in phases.items() if own}, draft.predictions)
@@ -84,10 +92,12 @@ def physics_flow(
     return PhysicsOutcome(first, second, 0 if own_problems else added, skipped)
 
 
-def _learn_problems(run: Run, corpus: Corpus, parser: DiagramParser | None, mode: str, seed: int) -> Outcome:
+def _learn_problems(
+    run: Run, corpus: Corpus, parser: DiagramParser | None, mode: str, seed: int, workers: Workers
+) -> Outcome:
     pipeline, tracker, space = problem_pipeline(parser), run.tracker.within(PROBLEM_PHASE), run.workspace
     items = write_items(pipeline, corpus, run.draft.root / PROBLEM_PHASE)
-    phase = Phase(pipeline, items, space.cache, space.factors / PROBLEM_PHASE, tracker, run.progress)
+    phase = Phase(pipeline, items, space.cache, space.factors / PROBLEM_PHASE, tracker, run.progress, workers)
     outcome = phase.run(mode, seed, run.draft.model / PROBLEM_PHASE)
     record_answers(tracker, list(outcome.evaluations.values()))
     return outcome

@@ -1,4 +1,4 @@
-"""Loading shards and polling their stages, which learning and predicting share."""
+"""Loading shards and polling their stages in this process, for a flow that keeps the polls."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial

@@ -10,16 +10,16 @@ from prefect import flow
 
 from nutsbolts.datasets.folder import Folder, Skipped, nothing_usable
 from nutsbolts.flows.learn import Run, tracked_run
-from nutsbolts.flows.polling import polled_shards
-from nutsbolts.flows.progress import waiting
+from nutsbolts.flows.progress import counting, waiting
 from nutsbolts.solver.pipeline.blueprint import Blueprint
-from nutsbolts.solver.pipeline.cache import PollCache
 from nutsbolts.solver.pipeline.storage import read_model, stored_version
 from nutsbolts.tasks.evaluate import Failure
-from nutsbolts.tasks.predicting import Screen, find_items, predict_shard, publish_predictions
+from nutsbolts.tasks.predicting import Screen, find_items, predict_shards, publish_predictions
 from nutsbolts.tasks.predictions import as_table, status_row, versioned
 from nutsbolts.tasks.records import record_failures, record_skipped
 from nutsbolts.tasks.shard import sharded
+from nutsbolts.tasks.workers import Workers, workers_at
+from nutsbolts.tasks.workshop import Workshop
 
 UNREADABLE = "unreadable"
 
@@ -51,35 +51,44 @@ def predict_flow(
     workspace: Path,
     model: Path | None = None,
     parameters: Mapping[str, str] | None = None,
+    dask: str | None = None,
 ) -> Predictions:
     """Predict a file, or every item of a folder, with a stored model: by default the workspace's.
 
-    `parameters` are logged to MLflow beside the flow's own.
+    `parameters` are logged to MLflow beside the flow's own. `dask` is "local", or a scheduler's address.
     """
     pipeline.check()
     data = Path(data)
-    with tracked_run(pipeline.name, "predict", data, workspace, parameters or {}) as run:
+    with (
+        tracked_run(pipeline.name, "predict", data, workspace, parameters or {}) as run,
+        workers_at(dask, run.draft.root) as workers,
+    ):
         with waiting(run.progress, "Ingest"):
             folder = find_items(pipeline, data)
-        found = predict_folder(run, pipeline, Path(model or run.workspace.model), folder)
+        found = predict_folder(run, workers, pipeline, Path(model or run.workspace.model), folder)
         return published(run, found, data, pipeline.suffixes)
 
 
 def predict_folder(
-    run: Run, pipeline: Blueprint, model: Path, folder: Folder, part: str = "", screen: Screen | None = None
+    run: Run,
+    workers: Workers,
+    pipeline: Blueprint,
+    model: Path,
+    folder: Folder,
+    part: str = "",
+    screen: Screen | None = None,
 ) -> Predictions:
     """Shard by shard. A `part` has a folder of factor tables, and a prefix for its records, of its own."""
     fitted, tracker = read_model(model, pipeline), run.tracker.within(part) if part else run.tracker
-    version, cache = stored_version(model), PollCache(pipeline, run.workspace.cache)
+    version, shop = stored_version(model), Workshop(pipeline, run.workspace.cache, tracker.scratch, workers)
     stored = {"model": model.resolve(), "model_version": version, "mode": fitted.mode}
     tracker.parameters({"pipeline": pipeline.name, "data_fingerprint": folder.fingerprint, **stored})
-    shards, parts = sharded(folder.entries, "test"), []
-    for shard in polled_shards(pipeline, cache, shards, lambda _: fitted.states, run.progress, "predicting"):
-        parts.append(predict_shard(pipeline, fitted, shard, run.draft.factors / part, tracker, screen))
-        shard.polls.clear()
+    shards = sharded(folder.entries, "test")
+    advance = counting(run.progress, f"{pipeline.name}: predicting", len(shards))
+    parts = predict_shards(shop, fitted, shards, run.draft.factors / part, tracker, screen, advance)
 
     ids = {entry.path: entry.id for entry in folder.entries}
-    unread = [each for shard in shards for each in shard.skipped]
+    unread = [each for own in parts for each in own.skipped]
     rows = [
         status_row(ids[each.path], UNREADABLE, each.reason.removeprefix("unreadable: ")) for each in unread
     ]

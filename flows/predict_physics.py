@@ -22,24 +22,30 @@ from nutsbolts.solver.pipeline.prediction import Prediction
 from nutsbolts.solver.pipeline.storage import MODEL_FILE, pipeline_name
 from nutsbolts.tasks.predicting import find_items
 from nutsbolts.tasks.problems import ingest_problems, write_items
+from nutsbolts.tasks.workers import Workers, workers_at
 from nutsbolts.tasks.workspace import PROBLEM_PHASE
 
 
 @flow(name="predict-physics", validate_parameters=False)
-def predict_physics_flow(data: Path, workspace: Path, model: Path | None = None) -> Predictions:
+def predict_physics_flow(
+    data: Path, workspace: Path, model: Path | None = None, dask: str | None = None
+) -> Predictions:
     """Predict images, problem files and books. A bundled model stands in for any that `model` lacks."""
     data = Path(data)
     diagrams, diagram_model, problem_model = physics_models(model)
-    with tracked_run(EXPERIMENT, "predict", data, workspace, {}) as run:
+    with (
+        tracked_run(EXPERIMENT, "predict", data, workspace, {}) as run,
+        workers_at(dask, run.draft.root) as workers,
+    ):
         with waiting(run.progress, "Ingest"):
             is_problems = data.is_file() and data.suffix.lower() == PROBLEMS_SUFFIX
             corpus = ingest_problems(data) if is_problems or data.is_dir() else Corpus()
             figures = Folder((), ()) if is_problems else find_items(diagrams, data)
-        found = predict_folder(run, diagrams, diagram_model, figures, screen=_no_diagram)
+        found = predict_folder(run, workers, diagrams, diagram_model, figures, screen=_no_diagram)
         if corpus.cases:
             has_figures = any(case.problem.figures for case in corpus.cases)
             parser = DiagramParser(diagrams.load_model(diagram_model)) if has_figures else None
-            found += _predict_problems(run, corpus, problem_pipeline(parser), problem_model)
+            found += _predict_problems(run, workers, corpus, problem_pipeline(parser), problem_model)
         else:
             found = replace(found, skipped=[*found.skipped, *corpus.skipped])
         return published(run, found, data, [*SUFFIXES, PROBLEMS_SUFFIX])
@@ -59,10 +65,12 @@ def physics_models(model: Path | None) -> tuple[Pipeline, Path, Path]:
     return diagrams, folder if has_diagrams else BUNDLED / diagrams.name, problems
 
 
-def _predict_problems(run: Run, corpus: Corpus, pipeline: Pipeline, model: Path) -> Predictions:
+def _predict_problems(
+    run: Run, workers: Workers, corpus: Corpus, pipeline: Pipeline, model: Path
+) -> Predictions:
     items = write_items(pipeline, corpus, run.draft.root / PROBLEM_PHASE)
     unlabelled = tuple(replace(e, label=None, label_digest=None, split="test") for e in items.entries)
-    return predict_folder(run, pipeline, model, Folder(unlabelled, items.skipped), PROBLEM_PHASE)
+    return predict_folder(run, workers, pipeline, model, Folder(unlabelled, items.skipped), PROBLEM_PHASE)
 
 
 def _no_diagram(figure: Figure, prediction: Prediction) -> tuple[str, str] | None:

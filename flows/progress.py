@@ -1,7 +1,8 @@
 """Progress bars, on the error stream so that results can be piped."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -19,6 +20,11 @@ def progress_bars() -> Progress:
         refresh_per_second=_REFRESHES_PER_SECOND,
         redirect_stdout=False,
     )
+
+
+def counting(progress: Progress, description: str, total: int) -> Callable[[float], None]:
+    """A new bar, and the function that advances it."""
+    return partial(progress.advance, progress.add_task(description, total=total, visible=bool(total)))
 
 
 @contextmanager

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
@@ -12,6 +13,7 @@ from nutsbolts.solver.pipeline.cache import CachedTraining, PollCache
 from nutsbolts.solver.pipeline.polling import ApproximatorWarning, ready_votes
 from nutsbolts.solver.pipeline.state import States
 from nutsbolts.solver.pipeline.training import Labelled, Training, trained_stages
+from nutsbolts.tasks.ingest import load_shard
 from nutsbolts.tasks.shard import Shard, cache_digest
 
 
@@ -37,6 +39,21 @@ def poll_shard(
                 states={**states_for(entry.id), **ready_votes(pipeline, entry.id, entry.path)},
             )
             after_item()
+
+
+def poll_stages(
+    pipeline: Blueprint,
+    cache: PollCache,
+    given: Shard,
+    states_for: Callable[[str], States],
+    tick: Callable[[float], None],
+) -> Shard:
+    """A loaded and polled copy of a shard, made without Prefect. `tick` is told each share that is done."""
+    shard, share = given.unloaded(), 1 / (len(pipeline.stages) * len(given.entries))
+    load_shard.fn(pipeline, shard)
+    for stage in pipeline.stages:
+        poll_shard.fn(pipeline, cache, shard, stage, states_for, partial(tick, share))
+    return shard
 
 
 @task(cache_policy=NO_CACHE)

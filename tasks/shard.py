@@ -28,6 +28,10 @@ class Shard:
         self.labels: dict[str, Labels] = {}
         self.polls: dict[str, dict[str, Poll[Any]]] = {}
 
+    def unloaded(self) -> "Shard":
+        """Another shard of the same entries, of which nothing is known yet."""
+        return Shard(self.split, self.number, self.entries)
+
     def release(self) -> None:
         """Forget the items and the learners' features, which are most of the memory."""
         self.items.clear()

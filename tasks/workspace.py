@@ -1,5 +1,6 @@
 """The folder in which runs leave their results."""
 
+import errno
 import os
 import re
 import shutil
@@ -9,6 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from nutsbolts.datasets.folder import WORKSPACE_MARKER
+from nutsbolts.tasks.replacing import recover_folder
 
 TRACKING_VARIABLE = "MLFLOW_TRACKING_URI"
 PROBLEM_PHASE = "problem"
@@ -73,7 +75,23 @@ class Workspace:
             try:
                 lock.execute("BEGIN EXCLUSIVE")
             except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise OSError(f"the workspace {self.root} can't be locked: {error}") from error
                 raise ValueError(
                     f"another run is using {self.root}; wait for it, or choose another --workspace"
                 ) from error
+            for folder in (self.model, self.predicted.root):
+                recover_folder(folder)
             yield
+
+    @contextmanager
+    def telling_of_a_full_disk(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            raise OSError(
+                f"the disk is full; free some space and run again, which resumes. No model was lost, "
+                f"and {self.cache} may be deleted"
+            ) from error

@@ -9,6 +9,7 @@ import typer
 
 from nutsbolts.cli.options import DEFAULT_WORKSPACE, PipelineOption, WorkspaceOption, check_table_name
 from nutsbolts.cli.outputs import check_outputs, replacing
+from nutsbolts.cli.run import DaskOption
 from nutsbolts.datasets.folder import LABEL_TABLE, files_below, wanted_suffixes
 from nutsbolts.datasets.manifest import MANIFEST_NAME
 
@@ -42,6 +43,7 @@ def predict(
         Path | None,
         typer.Option(metavar="FILE", dir_okay=False, help="Also write the table here: .parquet or .csv."),
     ] = None,
+    dask: DaskOption = None,
 ) -> None:
     """Predict every item of DATA with a fitted model, and write a table of the accepted values."""
     check_table_name(out)
@@ -55,7 +57,7 @@ def predict(
     check_outputs(out, inputs=_inputs(data, own.suffixes if own else ()) if out else ())
     with replacing(out) if out else nullcontext() as file:
         space.create(data)
-        with server_starting(space):
+        with space.reserved(), server_starting(space):
             from nutsbolts.cli.ending import print_predicted
             from nutsbolts.flows.predict import predict_flow
             from nutsbolts.tasks.predictions import write_table
@@ -67,9 +69,9 @@ def predict(
 
         if own and pipeline:
             with blaming(pipeline):
-                found = predict_flow(own, data, workspace, model, {"source": pipeline})
+                found = predict_flow(own, data, workspace, model, {"source": pipeline}, dask)
         else:
-            found = predict_physics_flow(data, workspace, model)
+            found = predict_physics_flow(data, workspace, model, dask)
         if out and file:
             write_table(found.table, file, out.suffix)
     used = model or (workspace / space.model.name if own else "bundled")

@@ -12,6 +12,15 @@ if TYPE_CHECKING:
     from nutsbolts.solver.pipeline.pipeline import Pipeline
 
 
+DaskOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="local|ADDRESS",
+        help="Share the work among this machine's cores, or the workers of a Dask scheduler.",
+    ),
+]
+
+
 class Mode(StrEnum):
     DEFAULT = "default"
     PAPER = "paper"
@@ -42,6 +51,7 @@ def run(
     own_problems: Annotated[
         bool, typer.Option("--own-problems", help="Also fit all the problems that come with the package.")
     ] = False,
+    dask: DaskOption = None,
 ) -> None:
     """Learn from figures and problems, or fit your own pipeline, and score the result.
 
@@ -64,7 +74,7 @@ def run(
     chosen, space = _chosen(pipeline, profile), Workspace(workspace)
     chosen.check()
     space.create(data)
-    with server_starting(space):
+    with space.reserved(), server_starting(space):
         from nutsbolts.cli.ending import print_ending
         from nutsbolts.flows.learn import learn_flow
 
@@ -75,11 +85,11 @@ def run(
         folder = data or _generated(space.generated / f"seed-{seed}", seed)
     given = chosen, folder, workspace, mode.value, seed
     if pipeline is None:
-        outcome = physics_flow(*given, {"profile": profile.value}, own_problems)
+        outcome = physics_flow(*given, {"profile": profile.value}, own_problems, dask)
         print_physics_ending(outcome, workspace, generated=data is None)
     else:
         with blaming(pipeline):
-            learned = learn_flow(*given, {"source": pipeline})
+            learned = learn_flow(*given, {"source": pipeline}, dask)
         print_ending(learned, workspace)
 
 

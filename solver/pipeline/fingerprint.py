@@ -149,12 +149,12 @@ class _Walk:
     def _follows(self, module: str) -> bool:
         package = module.partition(".")[0]
         return package not in sys.stdlib_module_names and (
-            package in self.packages or not _is_installed(package)
+            package in self.packages or not is_installed(package)
         )
 
 
 @cache
-def _is_installed(package: str) -> bool:
+def is_installed(package: str) -> bool:
     try:
         spec = find_spec(package)
     except (ImportError, ValueError):  # A script or a notebook.

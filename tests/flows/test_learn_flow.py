@@ -30,6 +30,11 @@ class Recipe:
         self.digest = " ".join(self.words)
 
 
+def note(recipe):
+    with (recipe.path.parent / ".asked").open("a") as record:
+        print(recipe.path.name, file=record)
+
+
 def recipes(load=Recipe, **options):
     pipeline = Pipeline(load, name="recipes", **options)
     number = pipeline.stage("number")
@@ -41,13 +46,13 @@ def recipes(load=Recipe, **options):
 
     @amount.proposer
     def neighbours(recipe, number):
-        with (recipe.path.parent / ".asked").open("a") as record:
-            print(recipe.path.name, file=record)
+        note(recipe)
         return [Amount(a, b) for a, b in zip(recipe.words, recipe.words[1:], strict=False) if a in number]
 
     @amount.judge
     def unit(recipe, amount):
         if "burnt" in recipe.words:
+            note(recipe)
             raise RuntimeError("too hot")
         return amount.unit in ("g", "ml")
 
@@ -193,7 +198,7 @@ def test_a_second_run_polls_only_what_changed_or_failed(tmp_path, workspace):
     write(data, 3)
     (data / "burnt.txt").write_text("burnt toast")
     learn_flow(recipes(), data, workspace)
-    assert len(asked(data)) == 4
+    assert len(set(asked(data))) == 4
     (data / "01.txt").write_text("add 5 g")
     learn_flow(recipes(), data, workspace)
     assert asked(data) == ["01.txt", "burnt.txt"]

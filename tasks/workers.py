@@ -1,0 +1,36 @@
+"""Where the work on each shard is done: in this process, or on Dask."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+A = TypeVar("A")
+R = TypeVar("R")
+
+LOCAL = "local"
+
+
+class Workers(Protocol):
+    def map(self, job: Callable[[A], R], arguments: Iterable[A]) -> Iterator[R]:
+        """The results, in order. A job may be run twice for one argument, if its worker dies."""
+
+
+class ThisProcess:
+    def map(self, job: Callable[[A], R], arguments: Iterable[A]) -> Iterator[R]:
+        return map(job, arguments)
+
+
+HERE = ThisProcess()
+
+
+@contextmanager
+def workers_at(dask: str | None, scratch: Path) -> Iterator[Workers]:
+    """`dask` is "local", a scheduler's address, or None. `scratch` is a folder that the run owns."""
+    if dask is None:
+        yield HERE
+        return
+    from nutsbolts.tasks.cluster import joined, started
+
+    with started(scratch) if dask == LOCAL else joined(dask, scratch) as workers:
+        yield workers
