@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from nutsbolts.solver.formats import check_format
 from nutsbolts.solver.psl.factors import Factors
 
 FORMAT_VERSION = 1
@@ -50,10 +51,7 @@ def read_factors(path: Path | str) -> Factors:
             raise ValueError(f"{path} is truncated, damaged or not Parquet: {error}") from error
     metadata = table.schema.metadata or {}
     version = int(metadata.get(VERSION_KEY, 0))
-    if version > FORMAT_VERSION:
-        raise ValueError(
-            f"{path} has format version {version}, newer than {FORMAT_VERSION}: upgrade nutsbolts"
-        )
+    check_format(path, version, FORMAT_VERSION)
     if not version or VARIABLES_KEY not in metadata or table.column_names != SCHEMA.names:
         raise ValueError(f"{path} is not a factor table")
     variable, coefficient = (table[name].combine_chunks() for name in ("variable", "coefficient"))

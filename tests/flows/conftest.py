@@ -1,7 +1,10 @@
 """One temporary Prefect server for all tests, and workspaces whose MLflow tables are made only once."""
 
+import json
 import os
 import shutil
+from importlib import import_module
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
@@ -41,3 +44,39 @@ def logged():
         return client, client.search_runs([each.experiment_id for each in client.search_experiments()])[0]
 
     return latest
+
+
+class Market:
+    """A project with the pipeline of `market.py`, two shards of train items and one of dev."""
+
+    def __init__(self, root):
+        self.root, self.data, self.module = root, root / "data", root / "market.py"
+        shutil.copy(Path(__file__).with_name("market.py"), self.module)
+        self.data.mkdir()
+        for number in range(22):
+            count, cost = 1 + number % 9, 30 + 7 * number
+            item = self.data / f"{'dev' if number >= 20 else 'stall'}-{number:02}.txt"
+            item.write_text(f"#{number} sells {count} pears for {cost}")
+            if number % 5:
+                labels = {"word": [str(count), str(cost)], "price": cost}
+                item.with_suffix(".json").write_text(json.dumps(labels))
+
+    def log(self, *steps):
+        """The step, item and process of what the pipeline did since this was last called."""
+        (log := self.root / "log").touch()
+        lines = [tuple(line.split()) for line in log.read_text().splitlines()]
+        log.unlink()
+        return [line for line in lines if not steps or line[0] in steps]
+
+
+@pytest.fixture(scope="session")
+def market(tmp_path_factory, new_workspace):
+    """It has the `outcome` of an undisturbed run in one process, and that run's `workspace`."""
+    from nutsbolts.flows.learn import learn_flow
+
+    project = Market(tmp_path_factory.mktemp("market"))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(project.root)
+        project.pipeline, project.workspace = import_module("market").pipeline, new_workspace()
+        project.outcome = learn_flow(project.pipeline, project.data, project.workspace)
+        yield project

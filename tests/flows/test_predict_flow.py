@@ -47,6 +47,8 @@ def known(text, word, state):
 
 @word.judge(timeout=0.5)
 def service(text, word):
+    if word in ("slow", "burnt"):
+        note("service")
     time.sleep(600 if word == "slow" else 0)
     return None if word != "burnt" else {}["key"]
 
@@ -149,7 +151,7 @@ def test_predict_writes_every_item_counts_failures_and_caches_the_rest(project, 
 
     asked()
     assert main(["predict", "new", *project, "--out", "out/found.parquet"]) == 0
-    assert asked() == ["burnt 12.90", "=1+1 slow"]
+    assert asked() == ["service", "service"]
     assert pd.read_parquet("out/found.parquet").set_index("item").equals(rows)
 
 

@@ -29,7 +29,7 @@ def test_a_newer_version_is_refused(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(tables, "FORMAT_VERSION", 99)
         write_factors(tmp_path / "next.parquet", factors())
-    with pytest.raises(ValueError, match=r"next\.parquet has format version 99"):
+    with pytest.raises(ValueError, match=r"next\.parquet has format 99"):
         read_factors(tmp_path / "next.parquet")
 
 
