@@ -29,6 +29,7 @@ PATIENCE = 30.0
 """The seconds to wait for a scheduler, and then for its first worker."""
 
 _WORKER_BYTES = 2 << 30  # About what a worker of the diagram pipeline needs.
+_BATCHES_PER_WORKER = 2
 _SETTINGS = {
     "distributed.admin.large-graph-warning-threshold": "1 TB",  # A pipeline may hold a model.
     "distributed.worker.daemon": False,  # An approximator may start processes.
@@ -40,20 +41,21 @@ class DaskWorkers:
     def __init__(self, client: Any, scratch: Path) -> None:
         self._client, self._origin = client, Origin.here(scratch)
 
-    def map(self, job: Callable[[A], R], arguments: Iterable[A]) -> Iterator[R]:
+    def map(self, job: Callable[[A], R], arguments: Iterable[A], brief: bool = False) -> Iterator[R]:
         try:
             parcel = cloudpickle.dumps(job)
         except Exception as error:  # An object may refuse with any error.
             advice = "make such things in a module, not in a closure or a script"
             raise ValueError(f"the pipeline can't be sent to Dask workers: {error}; {advice}") from error
-        # Unlike scattered data, the result of a task outlives the worker that held it.
-        shared = self._client.submit(tuple, [self._origin, parcel], pure=False)
-        futures = deque(
-            self._client.map(run_job, list(map(cloudpickle.dumps, arguments)), sent=shared, pure=False)
-        )
+        client, given = self._client, list(arguments)
         try:
+            size = 1 + len(given) // (_BATCHES_PER_WORKER * max(1, len(client.nthreads()))) if brief else 1
+            batches = [cloudpickle.dumps(given[i : i + size]) for i in range(0, len(given), size)]
+            # Unlike scattered data, the result of a task outlives the worker that held it.
+            sent = client.submit(tuple, [self._origin, parcel], pure=False)
+            futures = deque(client.map(run_job, batches, sent=sent, pure=False))
             while futures:
-                yield futures.popleft().result()
+                yield from futures.popleft().result()
         except KilledWorker as error:
             cause = "they may lack memory, or an approximator crashes them"
             raise ValueError(f"several Dask workers in turn died on one shard: {cause}") from error

@@ -41,14 +41,14 @@ class Origin:
         return cls(token, Path.cwd(), own, {name: os.environ.get(name) for name in _SETTINGS}, _sources())
 
 
-def run_job(argument: bytes, sent: tuple[Origin, bytes]) -> Any:
-    """Both are opened only here, once the run's own modules can be imported."""
+def run_job(arguments: bytes, sent: tuple[Origin, bytes]) -> list[Any]:
+    """The job and its arguments are opened only here, once the run's own modules can be imported."""
     origin, job = sent
     with _ONE_AT_A_TIME:
         _join(origin)
         with chdir(origin.folder):
             try:
-                return _opened(origin, job)(pickle.loads(argument))
+                return list(map(_opened(origin, job), pickle.loads(arguments)))
             finally:
                 _note_imports(len(sys.modules))
 

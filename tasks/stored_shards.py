@@ -48,7 +48,7 @@ class StoredShards(Generic[T]):
             n: _Visit(self._files[n], self._changes.get(n), self._scratch / f"{n}-{self._steps}", own)
             for n, own in arguments.items()
         }
-        results = self._workers.map(partial(_take, step), visits.values())
+        results = self._workers.map(partial(_take, step), visits.values(), brief=True)
         for (number, visit), (result, changed) in zip(visits.items(), results, strict=True):
             if changed:
                 self._changes[number] = visit.after

@@ -12,12 +12,15 @@ LOCAL = "local"
 
 
 class Workers(Protocol):
-    def map(self, job: Callable[[A], R], arguments: Iterable[A]) -> Iterator[R]:
-        """The results, in order. A job may be run twice for one argument, if its worker dies."""
+    def map(self, job: Callable[[A], R], arguments: Iterable[A], brief: bool = False) -> Iterator[R]:
+        """The results, in order. A job may be run twice for one argument, if its worker dies.
+
+        A `brief` job takes about as long as sending it does, so a worker is given many arguments at once.
+        """
 
 
 class ThisProcess:
-    def map(self, job: Callable[[A], R], arguments: Iterable[A]) -> Iterator[R]:
+    def map(self, job: Callable[[A], R], arguments: Iterable[A], brief: bool = False) -> Iterator[R]:
         return map(job, arguments)
 
 

@@ -52,6 +52,12 @@ def test_workers_learn_and_predict_exactly_what_one_process_does(market, workspa
     assert there.table == predict_flow(market.pipeline, "data", workspace).table
 
 
+def test_brief_jobs_go_in_batches_and_come_back_in_order(address, tmp_path):
+    with workers_at(address, tmp_path) as workers:
+        assert list(workers.map(str, range(101), brief=True)) == list(map(str, range(101)))
+        assert list(workers.map(str, [], brief=True)) == []
+
+
 def test_a_jobs_error_comes_back_as_it_was_raised(address, tmp_path):
     with workers_at(address, tmp_path) as workers, pytest.raises(ValueError, match="invalid literal"):
         list(workers.map(int, ["1", "one"]))

@@ -40,7 +40,7 @@ def stored(graphs, folder, workers):
 class Dying:
     """Every job's first result is lost."""
 
-    def map(self, job, arguments):
+    def map(self, job, arguments, brief):
         for argument in arguments:
             job(argument)
             yield job(argument)
