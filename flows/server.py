@@ -19,10 +19,7 @@ def server_starting(workspace: Workspace) -> Iterator[None]:
 
     Enter this before Prefect is imported, which is when it settles on its home.
     """
-    os.environ.setdefault("PREFECT_HOME", str(workspace.prefect))
-    direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")  # noqa: SIM112 (both are read)
-    if direct != "*":
-        os.environ["no_proxy"] = f"{direct},{LOOPBACK}" if direct else LOOPBACK  # noqa: SIM112
+    settle(workspace)
     from prefect.settings import get_current_settings
 
     if get_current_settings().api.url:
@@ -36,6 +33,19 @@ def server_starting(workspace: Workspace) -> Iterator[None]:
         started = pool.submit(SubprocessASGIServer().start)
         yield
         started.result()
+
+
+def settle(workspace: Workspace) -> None:
+    """Give Prefect its home in the workspace, unless the user has one. Call it before Prefect is imported."""
+    os.environ.setdefault("PREFECT_HOME", str(workspace.prefect))
+    without_proxy(LOOPBACK)
+
+
+def without_proxy(host: str) -> None:
+    """A server on this machine is reached directly."""
+    direct = os.environ.get("no_proxy") or os.environ.get("NO_PROXY") or ""  # noqa: SIM112 (both are read)
+    if direct != "*" and host not in direct.split(","):
+        os.environ["no_proxy"] = f"{direct},{host}" if direct else host  # noqa: SIM112
 
 
 def _block_interrupts() -> None:

@@ -1,5 +1,6 @@
-"""Reaching MLflow's store, and saying in one line when it can't be reached."""
+"""MLflow's store: reaching it, saying in one line when it can't be reached, and the names it accepts."""
 
+import hashlib
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,6 +16,8 @@ from nutsbolts.tasks.workspace import TRACKING_VARIABLE
 
 _PASSWORD = re.compile(r"(?<=://)([^/:@\s]*):\S*@")
 _LONGEST_CAUSE = 300
+_LONGEST_PART = 64
+_DIGEST_DIGITS = 6
 
 
 class StoreError(ValueError):
@@ -58,6 +61,22 @@ def shown(text: str) -> str:
     ('postgresql://ml@db:5432/runs', 'http://127.0.0.1:5000')
     """
     return _PASSWORD.sub(r"\1@", text)
+
+
+def safe_name(name: str) -> str:
+    """A name that MLflow accepts. Where a part has to change, a digest keeps it apart from others.
+
+    >>> safe_name("trust/line/hough"), safe_name("weight/Arrow(A) -> Line(A)")
+    ('trust/line/hough', 'weight/Arrow_A_Line_A-...')
+    """
+    return "/".join(map(_safe_part, name.split("/")))
+
+
+def _safe_part(part: str) -> str:
+    if re.fullmatch(r"\w[\w. -]*", part) and len(part) <= _LONGEST_PART:
+        return part
+    words = "_".join(re.findall(r"\w+", part))[:_LONGEST_PART]
+    return f"{words}-{hashlib.sha256(ascii(part).encode()).hexdigest()[:_DIGEST_DIGITS]}"
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.tasks.evaluate import LABEL_NEXT, WORST, Evaluation, Failure, gallery
+from nutsbolts.tasks.flow_page import UNFOLD
 from nutsbolts.tasks.markdown import literal, table
 from nutsbolts.tasks.review import MOST_DRAWN, Ranked, headline
 from nutsbolts.tasks.tracking import Tracker
@@ -17,6 +18,8 @@ _SHOWN_IN_PLACE = 2
 
 def describe_learning(tracker: Tracker, pipeline: Blueprint, evaluations: Sequence[Evaluation]) -> None:
     """Log the pictures and tables of one fitted pipeline, and the description that leads to them."""
+    if UNFOLD not in tracker.description():  # MLflow shows only its first lines.
+        tracker.note(UNFOLD, first=True)
     tracker.note(
         f"### Scores of {literal(pipeline.name)}",
         *_scores(evaluations),

@@ -1,7 +1,5 @@
 """One MLflow run."""
 
-import hashlib
-import re
 import shutil
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -16,15 +14,16 @@ from mlflow.utils.mlflow_tags import MLFLOW_PARENT_RUN_ID, MLFLOW_RUN_NOTE
 from mlflow.utils.validation import MAX_TAG_VAL_LENGTH
 from PIL import Image
 
+from nutsbolts.tasks.addresses import mlflow_page
 from nutsbolts.tasks.flow_page import flow_run_link, flow_run_name, show_summary
-from nutsbolts.tasks.store import StoreError, connect, is_database, reaching
+from nutsbolts.tasks.store import StoreError, connect, is_database, reaching, safe_name
 from nutsbolts.tasks.workspace import Workspace
 
-_LONGEST_PART = 64
-_DIGEST_DIGITS = 6
+__all__ = ["Tracker", "reopened", "safe_name", "tracked"]
+
 _LONGEST_ERROR = 1000
 _PARAGRAPH = "\n\n"
-# Without this the dashboard opens an experiment at its traces of language models, and shows no runs.
+# Else the dashboard takes it for an experiment on language models.
 _EXPERIMENT_TAGS = {"mlflow.experimentKind": "custom_model_development"}
 
 
@@ -98,17 +97,21 @@ class Tracker:
 
     def note(self, *paragraphs: str, first: bool = False) -> None:
         """Add Markdown to the run's description. Paragraphs that MLflow has no room for are left out."""
-        present = self.read().data.tags.get(MLFLOW_RUN_NOTE, "")
+        present = self.description()
         text = _PARAGRAPH.join(filter(None, [*paragraphs, present] if first else [present, *paragraphs]))
         if len(text) > MAX_TAG_VAL_LENGTH:
             text = text[:MAX_TAG_VAL_LENGTH].rpartition(_PARAGRAPH)[0]
         with self._client() as client:
             client.set_tag(self.run_id, MLFLOW_RUN_NOTE, text)
 
+    def description(self) -> str:
+        return str(self.read().data.tags.get(MLFLOW_RUN_NOTE, ""))
+
     def link(self, artifact: str) -> str:
         """The address of an artifact's page, for a `note`."""
-        page = f"#/experiments/{self.experiment_id}/runs/{self.run_id}"
-        return f"{page}/artifacts/{quote(self.prefix + artifact)}"
+        return mlflow_page(
+            "experiments", self.experiment_id, "runs", self.run_id, "artifacts", self.prefix + artifact
+        )
 
     def read(self) -> Run:
         with self._client() as client:
@@ -138,38 +141,29 @@ def tracked(workspace: Workspace, experiment: str) -> Iterator[Tracker]:
     client = connect(workspace.tracking_uri)
     with reaching(workspace.tracking_uri):
         run = client.create_run(_experiment(client, workspace, experiment), run_name=flow_run_name())
-    tracker = tracker_of(workspace, run)
+    tracker = _tracker(workspace, run)
     shutil.rmtree(tracker.scratch, ignore_errors=True)  # A killed run leaves it.
     try:
         with tracker._ending():
             if link := flow_run_link(workspace):
-                tracker.note(f"[This run's steps and logs, in Prefect]({link})")
+                tracker.note(link)
             yield tracker
     finally:
         shutil.rmtree(tracker.scratch, ignore_errors=True)
     show_summary(workspace, tracker.read())
 
 
-def tracker_of(workspace: Workspace, run: Run) -> Tracker:
+def reopened(workspace: Workspace, run_id: str) -> Tracker:
+    """To add to the records of a run that has ended."""
+    client = connect(workspace.tracking_uri)
+    with reaching(workspace.tracking_uri):
+        return _tracker(workspace, client.get_run(run_id))
+
+
+def _tracker(workspace: Workspace, run: Run) -> Tracker:
     return Tracker(
         workspace.tracking_uri, run.info.experiment_id, run.info.run_id, workspace.root / ".scratch"
     )
-
-
-def safe_name(name: str) -> str:
-    """A name that MLflow accepts. Where a part has to change, a digest keeps it apart from others.
-
-    >>> safe_name("trust/line/hough"), safe_name("weight/Arrow(A) -> Line(A)")
-    ('trust/line/hough', 'weight/Arrow_A_Line_A-...')
-    """
-    return "/".join(map(_safe_part, name.split("/")))
-
-
-def _safe_part(part: str) -> str:
-    if re.fullmatch(r"\w[\w. -]*", part) and len(part) <= _LONGEST_PART:
-        return part
-    words = "_".join(re.findall(r"\w+", part))[:_LONGEST_PART]
-    return f"{words}-{hashlib.sha256(ascii(part).encode()).hexdigest()[:_DIGEST_DIGITS]}"
 
 
 def _experiment(client: MlflowClient, workspace: Workspace, name: str) -> str:

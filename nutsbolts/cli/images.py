@@ -12,9 +12,6 @@ from nutsbolts.datasets.folder import OVERLAY_SUFFIX
 ImagesArgument = Annotated[
     list[Path], typer.Argument(metavar="IMAGE...", help="Image files, or folders of them.")
 ]
-ModelOption = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="A model that `run` wrote.", show_default="bundled")
-]
 
 
 def image_files(given: Sequence[Path]) -> list[Path]:

@@ -11,6 +11,7 @@ from typing import Annotated
 import typer
 
 from nutsbolts.cli.describe import describe
+from nutsbolts.cli.doctor import doctor
 from nutsbolts.cli.fetch import fetch
 from nutsbolts.cli.label import label
 from nutsbolts.cli.parse import parse
@@ -18,6 +19,7 @@ from nutsbolts.cli.predict import predict
 from nutsbolts.cli.psl import psl
 from nutsbolts.cli.relations import relations
 from nutsbolts.cli.run import run
+from nutsbolts.cli.serve import serve
 from nutsbolts.cli.solve import solve
 from nutsbolts.cli.train import train
 from nutsbolts.cli.ui import ui
@@ -27,7 +29,7 @@ _FAILED, _INTERRUPTED = 1, 130
 _COLLECT_EVERY = 200_000  # objects
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _command in (run, predict, solve, parse, describe, label, psl, fetch, train, ui):
+for _command in (run, predict, solve, parse, describe, label, psl, fetch, train, serve, ui, doctor):
     app.command()(_command)
 app.add_typer(relations, name="relations")
 

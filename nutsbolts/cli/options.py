@@ -3,12 +3,15 @@
 import shlex
 import shutil
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 DEFAULT_WORKSPACE = Path("workspace")
+PHYSICS = "physics"  # The name of its experiment, and of its registered model.
+HIGHEST_PORT = 65535
 _LARGEST_SEED = 2**31 - 1
 _TABLE_SUFFIXES = (".parquet", ".csv")
 
@@ -16,9 +19,32 @@ WorkspaceOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder f
 PipelineOption = Annotated[
     str | None, typer.Option(metavar="MODULE:NAME", help="Your own pipeline, in place of the physics ones.")
 ]
+ModelOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="DIR",
+        help="A model that `run` wrote; or one that `serve` registered, as champion or models:/NAME/NUMBER.",
+        show_default="bundled",
+    ),
+]
+HostOption = Annotated[
+    str, typer.Option(metavar="ADDRESS", help="The address to listen on. There is no login, so take care.")
+]
 SeedOption = Annotated[
     int, typer.Option(min=0, max=_LARGEST_SEED, metavar="N", help="Seeds all that is random.")
 ]
+
+
+def model_folder(
+    model: str | None, workspace: Path, experiment: str = PHYSICS
+) -> AbstractContextManager[Path | None]:
+    """The folder that --model means. That of a registered model lasts only for the block."""
+    if model is None or not (model == "champion" or model.startswith("models:")):
+        return nullcontext(None if model is None else Path(model))
+    from nutsbolts.tasks.registry import registered_model
+    from nutsbolts.tasks.workspace import Workspace
+
+    return registered_model(model, Workspace(workspace), experiment)
 
 
 def check_table_name(out: Path | None) -> None:

@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from nutsbolts.cli.images import ImagesArgument, ModelOption, for_each_image, image_files
+from nutsbolts.cli.images import ImagesArgument, for_each_image, image_files
+from nutsbolts.cli.options import DEFAULT_WORKSPACE, ModelOption, WorkspaceOption, model_folder
 from nutsbolts.datasets.folder import OVERLAY_SUFFIX
 
 
@@ -20,12 +21,14 @@ def parse(
     model: ModelOption = None,
     profile: Annotated[str | None, typer.Option(help="default, or full for every approximator.")] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Print the reasons for each literal.")] = False,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Parse diagrams into scene files, with a picture of each parse."""
     from nutsbolts.physics import DiagramParser
 
     paths = image_files(images)
-    parser = DiagramParser(model, profile=profile)
+    with model_folder(model, workspace) as folder:
+        parser = DiagramParser(folder, profile=profile)
     out.mkdir(parents=True, exist_ok=True)
     stems = {path.stem.casefold() for path in paths}
 

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from nutsbolts.cli.options import DEFAULT_WORKSPACE, ModelOption, WorkspaceOption, model_folder
+
 if TYPE_CHECKING:
     from nutsbolts.physics import ProblemSolver
 
@@ -39,26 +41,25 @@ def solve(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Write a self-contained web page.")
     ] = None,
-    model: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="A model that `run` wrote.", show_default="bundled")
-    ] = None,
+    model: ModelOption = None,
     confidence: Annotated[
         float | None,
         typer.Option(min=0, max=1, metavar="X", help="Withhold answers less likely than this to be right."),
     ] = None,
+    workspace: WorkspaceOption = DEFAULT_WORKSPACE,
 ) -> None:
     """Solve mechanics problems, and show the working.
 
     Without --out, the rows of a FILE go to standard output. An unanswered problem is not an error.
     """
     if not (path := _problem_file(problem)):
-        _solve_text(problem, figure or [], _solver(model, confidence), out, html)
+        _solve_text(problem, figure or [], _solver(model, workspace, confidence), out, html)
     elif figure:
         raise typer.BadParameter('--figure goes with a text; in a file, each row lists its own "figures"')
     else:
         from nutsbolts.cli.solve_file import solve_file
 
-        solve_file(path, _solver(model, confidence), out, html)
+        solve_file(path, _solver(model, workspace, confidence), out, html)
 
 
 def _problem_file(argument: str) -> Path | None:
@@ -80,10 +81,11 @@ def _problem_file(argument: str) -> Path | None:
     return None
 
 
-def _solver(model: Path | None, confidence: float | None) -> "ProblemSolver":
+def _solver(model: str | None, workspace: Path, confidence: float | None) -> "ProblemSolver":
     from nutsbolts.physics import ProblemSolver
 
-    return ProblemSolver(model) if confidence is None else ProblemSolver(model, confidence=confidence)
+    with model_folder(model, workspace) as folder:
+        return ProblemSolver(folder) if confidence is None else ProblemSolver(folder, confidence=confidence)
 
 
 def _solve_text(

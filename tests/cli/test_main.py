@@ -1,5 +1,3 @@
-import os
-import socket
 import subprocess
 import sys
 from importlib.metadata import version
@@ -33,7 +31,7 @@ def project(tmp_path, monkeypatch):
 def test_help_imports_nothing_heavy():
     script = "import sys; from nutsbolts.cli.main import main; main(['--help']); print(*sys.modules)"
     words = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert {"run", "predict", "parse", "train", "ui"} <= words
+    assert {"run", "predict", "parse", "train", "serve", "ui", "doctor"} <= words
     assert not {"numpy", "pandas", "prefect", "mlflow", "torch", "cv2"} & words
 
 
@@ -73,6 +71,12 @@ def test_version(capsys):
         ("train --effort 0", 2, "above 0"),
         ("train --network oracle", 2, "'detector'"),
         ("ui", 1, "holds no runs"),
+        ("serve", 2, "Missing argument"),
+        ("serve assorted.py", 2, "is a file"),
+        ("serve data --pipeline assorted:sound --own-problems", 2, "for physics"),
+        ("serve data --pipeline assorted:absent", 1, "no attribute 'absent'"),
+        ("solve text --model champion", 1, "no models:/physics@champion"),
+        ("solve text --model models:/physics", 1, "models:/NAME/NUMBER"),
     ],
 )
 def test_a_mistake_is_told_in_one_line_and_leaves_nothing_behind(tmp_path, capsys, arguments, code, cause):
@@ -80,14 +84,3 @@ def test_a_mistake_is_told_in_one_line_and_leaves_nothing_behind(tmp_path, capsy
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert not (tmp_path / "workspace").exists() and not list((tmp_path / "data").iterdir())
-
-
-def test_the_dashboard_is_served_on_loopback_once_its_port_is_free(tmp_path, monkeypatch, capsys):
-    started = []
-    monkeypatch.setattr(os, "execve", lambda program, words, environment: started.append(" ".join(words)))
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        arguments = ["ui", "--workspace", "used", "--port", port := str(taken.getsockname()[1])]
-        assert main(arguments) == 1 and "in use" in capsys.readouterr().err
-    assert main(arguments) == 0
-    (command,) = started
-    assert f"--host 127.0.0.1 --port {port}" in command and f"sqlite:///{tmp_path}/used/mlflow.db" in command

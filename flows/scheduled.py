@@ -1,0 +1,106 @@
+"""The flows of the deployments. Their parameters are plain values, which Prefect stores and shows as a form.
+
+Deployments name these functions, so they can never move.
+"""
+
+from contextlib import nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from prefect import flow
+
+from nutsbolts.flows.learn import learn_flow
+from nutsbolts.flows.predict import predict_flow
+from nutsbolts.flows.rescoring import rescore, rescore_physics
+from nutsbolts.tasks.addresses import mlflow_page
+from nutsbolts.tasks.champion import Contender, Rescore, Verdict, register
+from nutsbolts.tasks.flow_page import show_summary
+from nutsbolts.tasks.pipelines import blaming, find_pipeline
+from nutsbolts.tasks.registry import CHAMPION, Registry, registered_model, registered_name
+from nutsbolts.tasks.tracking import reopened
+from nutsbolts.tasks.turns import announce, announce_failure, namesake, take_turn
+from nutsbolts.tasks.workspace import PROBLEM_PHASE, Workspace
+
+PHYSICS = "physics"
+
+
+@flow(name="nutsbolts-learn", on_failure=[announce_failure])
+def learn(
+    data: Path,
+    workspace: Path,
+    pipeline: str | None = None,
+    mode: Literal["default", "paper"] = "default",
+    seed: int = 0,
+    profile: Literal["default", "full"] = "default",
+    own_problems: bool = False,
+) -> Verdict:
+    """Learn from DATA as it is now, register the model, and make it the champion if it is no worse on dev.
+
+    Args:
+        data: The folder of items and labels.
+        workspace: The folder for results and caches.
+        pipeline: MODULE:NAME of your own pipeline. Leave it empty for physics.
+        mode: The model of trust.
+        seed: Seeds all that is random.
+        profile: For diagrams: full runs every approximator, however slow.
+        own_problems: For physics: also fit all the problems that come with the package.
+    """
+    space = Workspace(workspace)
+    take_turn(space, data)
+    scorer: Rescore
+    if pipeline:
+        own = find_pipeline(pipeline)
+        with blaming(pipeline):
+            outcomes = {"": namesake(learn_flow)(own, data, workspace, mode, seed, {"source": pipeline})}
+        experiment, scorer = own.name, partial(rescore, own, data, space)
+    else:
+        from nutsbolts.flows.physics import physics_flow
+        from nutsbolts.physics import diagram_pipeline
+
+        diagrams = diagram_pipeline(profile)
+        both = namesake(physics_flow)(
+            diagrams, data, workspace, mode, seed, {"profile": profile}, own_problems
+        )
+        outcomes = {
+            part: own for part, own in {"": both.diagrams, PROBLEM_PHASE: both.problems}.items() if own
+        }
+        experiment, scorer = PHYSICS, partial(rescore_physics, data, space)
+
+    (run_id,) = {outcome.run_id for outcome in outcomes.values()}
+    tracker, registry = reopened(space, run_id), Registry(space, registered_name(experiment))
+    phases = [Contender(part, outcome.model, outcome.evaluations) for part, outcome in outcomes.items()]
+    verdict = register(registry, tracker, phases, scorer)
+    link = f"[See the version]({mlflow_page('models', registry.name, 'versions', verdict.version)})"
+    tracker.note(f"{verdict.reason} {link}", *(f"**Warning.** {flag}" for flag in verdict.flags), first=True)
+    show_summary(space, tracker.read())
+    announce(verdict.reason, warnings=verdict.flags)
+    return verdict
+
+
+@flow(name="nutsbolts-predict", on_failure=[announce_failure])
+def predict(data: Path, workspace: Path, pipeline: str | None = None, model: str = CHAMPION) -> None:
+    """Predict every item of DATA, and leave the table in the workspace as predict/predictions.parquet.
+
+    Args:
+        data: The folder of items.
+        workspace: The folder for results and caches.
+        pipeline: MODULE:NAME of your own pipeline. Leave it empty for physics.
+        model: champion, models:/NAME@ALIAS or models:/NAME/NUMBER.
+    """
+    space = Workspace(workspace)
+    take_turn(space, data)
+    own = find_pipeline(pipeline) if pipeline else None
+    with (
+        registered_model(model, space, own.name if own else PHYSICS) as folder,
+        blaming(pipeline) if pipeline else nullcontext(),
+    ):
+        if own and pipeline:
+            found = namesake(predict_flow)(own, data, workspace, folder, {"source": pipeline})
+        else:
+            from nutsbolts.flows.predict_physics import predict_physics_flow
+
+            found = namesake(predict_physics_flow)(data, workspace, folder)
+    show_summary(space, reopened(space, found.run_id).read())
+    counts = ", ".join(f"{count:,} {status}" for status, count in found.statuses.most_common())
+    announce(f"Items: {counts}. The table is {space.predicted.predictions}")
