@@ -25,3 +25,8 @@ deployments:
     entrypoint: nutsbolts.flows.scheduled.predict
     work_pool: *pool
     parameters: *places
+
+  - name: pool
+    entrypoint: nutsbolts.flows.scheduled.ablate
+    work_pool: *pool
+    parameters: *places

@@ -104,3 +104,35 @@ def predict(data: Path, workspace: Path, pipeline: str | None = None, model: str
     show_summary(space, reopened(space, found.run_id).read())
     counts = ", ".join(f"{count:,} {status}" for status, count in found.statuses.most_common())
     announce(f"Items: {counts}. The table is {space.predicted.predictions}")
+
+
+@flow(name="nutsbolts-ablate", on_failure=[announce_failure])
+def ablate(
+    data: Path | None,
+    workspace: Path,
+    pipeline: str | None = None,
+    experiment: str = "joint",
+    seed: int = 0,
+    quick: bool = False,
+    repeats: int = 1,
+) -> None:
+    """Run one of the paper's experiments, and leave its tables and plot in the workspace.
+
+    Args:
+        data: The folder of items and labels. Without it, generated data.
+        workspace: The folder for results and caches.
+        pipeline: MODULE:NAME of your own pipeline. Leave it empty for physics.
+        experiment: A name from `nutsbolts ablate --list`, or all.
+        seed: Seeds all that is random.
+        quick: Try it out on a few items. For physics they are generated, so leave data empty.
+        repeats: Pool this many seeds.
+    """
+    from nutsbolts.flows.ablate import ablate_flow
+
+    space = Workspace(workspace)
+    take_turn(space, data)
+    own = find_pipeline(pipeline) if pipeline else None
+    with blaming(pipeline) if pipeline else nullcontext():
+        done = namesake(ablate_flow)(experiment, data, workspace, own, seed, quick, repeats)
+    show_summary(space, reopened(space, done.run_id).read())
+    announce(f"The results are in {', '.join(map(str, done.folders.values()))}")

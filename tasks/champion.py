@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from importlib.metadata import version as release
 from pathlib import Path
 from statistics import fmean
 
@@ -51,8 +52,8 @@ class Contender:
 
     @property
     def score_tag(self) -> str:
-        """It names the dev items, so scores under one tag can be compared."""
-        return f"{self.prefix}dev_f1/{_digest(self.evaluations['dev'].fingerprint)}"
+        """It stands for the dev items and the release, so scores under one tag can be compared."""
+        return f"{self.prefix}dev_f1/{_digest([self.evaluations['dev'].fingerprint, release('nutsbolts')])}"
 
     @property
     def failed(self) -> list[Failure]:

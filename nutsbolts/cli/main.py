@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from nutsbolts.cli.ablate import ablate
 from nutsbolts.cli.describe import describe
 from nutsbolts.cli.doctor import doctor
 from nutsbolts.cli.fetch import fetch
@@ -29,7 +30,7 @@ _FAILED, _INTERRUPTED = 1, 130
 _COLLECT_EVERY = 200_000  # objects
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
-for _command in (run, predict, solve, parse, describe, label, psl, fetch, train, serve, ui, doctor):
+for _command in (run, predict, solve, parse, describe, label, psl, fetch, train, ablate, serve, ui, doctor):
     app.command()(_command)
 app.add_typer(relations, name="relations")
 

@@ -78,6 +78,7 @@ def serve(
         deployment(
             scheduled.predict, name, predict_cron, shared | {"data": str((predict or data).resolve())}
         ),
+        deployment(scheduled.ablate, name, None, {**shared, "seed": seed}),
     ]
     if not (theirs := own_prefect()) and (address := running_prefect(space)):
         raise ValueError(
@@ -94,7 +95,7 @@ def serve(
             using_server(f"{prefect.local}/api", prefect.address) if isinstance(prefect, Listener) else None
         )
         with ours or nullcontext(), running(servers, deployments) as ended:
-            for each, schedule in zip(deployments, (cron, predict_cron), strict=True):
+            for each, schedule in zip(deployments, (cron, predict_cron, None), strict=True):
                 typer.echo(f"{each.flow_name}/{name}: {f'{schedule} (UTC)' if schedule else 'on request'}")
             typer.echo(f"Prefect:  {shown(prefect) if isinstance(prefect, str) else prefect.address}")
             typer.echo(f"MLflow:   {program()} ui{workspace_words(workspace)}\nCtrl+C stops this.")

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 from base64 import b64encode
+from pathlib import Path
 from threading import Event, Thread
 
 import mlflow.pyfunc
@@ -119,6 +120,13 @@ def test_batch_prediction_uses_the_registry_and_not_the_latest_model(shop, capsy
     with pytest.raises(ValueError):
         scheduled.predict(root / "new", workspace, reference, "models:/other@champion")
     assert "Error: there is no models:/other@champion" in capsys.readouterr().out
+
+
+def test_an_ablation_runs_on_the_users_pipeline(shop, capsys):
+    root, workspace, reference, *_ = shop
+    scheduled.ablate(root / "data", workspace, reference, quick=True)
+    folder = Path(capsys.readouterr().out.partition("The results are in ")[2].strip())
+    assert folder.name == "joint-quick" and list(folder.glob("*.md"))
 
 
 def test_a_run_waits_for_its_turn(workspace, monkeypatch):
