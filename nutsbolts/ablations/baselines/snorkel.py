@@ -55,10 +55,10 @@ def end_model(views: list[list[str]], labels: Ints, classes: int) -> Callable[[l
     def beliefs(given: list[list[str]]) -> Floats:
         found = np.zeros((len(given[0]), classes))
         found[:, model.classes_] = model.predict_proba(read(given))
-        return np.asarray(found)
+        return found
 
     return beliefs
 
 
 def _indicators(votes: Ints, classes: int) -> Floats:
-    return (votes[:, :, None] == np.arange(classes)).reshape(len(votes), -1).astype(float)
+    return np.asarray(votes[:, :, None] == np.arange(classes), float).reshape(len(votes), -1)
