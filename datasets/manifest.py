@@ -6,7 +6,6 @@ from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 
 from nutsbolts.datasets.splits import SPLITS, Split
-from nutsbolts.solver.pipeline.sheet import read_sheet
 
 MANIFEST_NAME = "manifest.csv"
 COLUMNS = ("path", "split")
@@ -14,6 +13,8 @@ COLUMNS = ("path", "split")
 
 def read_manifest(manifest: Path, files: Collection[Path], labels: Collection[Path]) -> dict[Path, Split]:
     """The split of each of `files` that a row covers. The row nearest to a file wins."""
+    from nutsbolts.solver.pipeline.sheet import read_sheet  # It imports Arrow, which `--help` can't wait for.
+
     root = manifest.parent
     places = {file: [file, *file.parents[: len(file.relative_to(root).parts)]] for file in files}
     spellings: dict[str, set[Path]] = defaultdict(set)
