@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.request import urlopen
 
-import psutil  # type: ignore[import-untyped, unused-ignore]
+import psutil
 
 # In seconds:
 _LOOK_EVERY = 0.25

@@ -34,6 +34,7 @@ def learn(
     seed: int = 0,
     profile: Literal["default", "full"] = "default",
     own_problems: bool = False,
+    dask: str | None = None,
 ) -> Verdict:
     """Learn from DATA as it is now, register the model, and make it the champion if it is no worse on dev.
 
@@ -45,23 +46,23 @@ def learn(
         seed: Seeds all that is random.
         profile: For diagrams: full runs every approximator, however slow.
         own_problems: For physics: also fit all the problems that come with the package.
+        dask: local, or the address of a Dask scheduler. Leave it empty for one process.
     """
     space = Workspace(workspace)
     take_turn(space, data)
+    given = data, workspace, mode, seed
     scorer: Rescore
     if pipeline:
         own = find_pipeline(pipeline)
         with blaming(pipeline):
-            outcomes = {"": namesake(learn_flow)(own, data, workspace, mode, seed, {"source": pipeline})}
+            outcomes = {"": namesake(learn_flow)(own, *given, {"source": pipeline}, dask or None)}
         experiment, scorer = own.name, partial(rescore, own, data, space)
     else:
         from nutsbolts.flows.physics import physics_flow
         from nutsbolts.physics import diagram_pipeline
 
         diagrams = diagram_pipeline(profile)
-        both = namesake(physics_flow)(
-            diagrams, data, workspace, mode, seed, {"profile": profile}, own_problems
-        )
+        both = namesake(physics_flow)(diagrams, *given, {"profile": profile}, own_problems, dask or None)
         outcomes = {
             part: own for part, own in {"": both.diagrams, PROBLEM_PHASE: both.problems}.items() if own
         }
@@ -79,7 +80,9 @@ def learn(
 
 
 @flow(name="nutsbolts-predict", on_failure=[announce_failure])
-def predict(data: Path, workspace: Path, pipeline: str | None = None, model: str = CHAMPION) -> None:
+def predict(
+    data: Path, workspace: Path, pipeline: str | None = None, model: str = CHAMPION, dask: str | None = None
+) -> None:
     """Predict every item of DATA, and leave the table in the workspace as predict/predictions.parquet.
 
     Args:
@@ -87,6 +90,7 @@ def predict(data: Path, workspace: Path, pipeline: str | None = None, model: str
         workspace: The folder for results and caches.
         pipeline: MODULE:NAME of your own pipeline. Leave it empty for physics.
         model: champion, models:/NAME@ALIAS or models:/NAME/NUMBER.
+        dask: local, or the address of a Dask scheduler. Leave it empty for one process.
     """
     space = Workspace(workspace)
     take_turn(space, data)
@@ -96,11 +100,11 @@ def predict(data: Path, workspace: Path, pipeline: str | None = None, model: str
         blaming(pipeline) if pipeline else nullcontext(),
     ):
         if own and pipeline:
-            found = namesake(predict_flow)(own, data, workspace, folder, {"source": pipeline})
+            found = namesake(predict_flow)(own, data, workspace, folder, {"source": pipeline}, dask or None)
         else:
             from nutsbolts.flows.predict_physics import predict_physics_flow
 
-            found = namesake(predict_physics_flow)(data, workspace, folder)
+            found = namesake(predict_physics_flow)(data, workspace, folder, dask or None)
     show_summary(space, reopened(space, found.run_id).read())
     counts = ", ".join(f"{count:,} {status}" for status, count in found.statuses.most_common())
     announce(f"Items: {counts}. The table is {space.predicted.predictions}")

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from PIL import Image
 
-from nutsbolts.tasks.tracking import Tracker, safe_name
+from nutsbolts.tasks.store import safe_name
+from nutsbolts.tasks.tracking import Tracker
 
 
 @dataclass(frozen=True)

@@ -19,8 +19,6 @@ from nutsbolts.tasks.flow_page import flow_run_link, flow_run_name, show_summary
 from nutsbolts.tasks.store import StoreError, connect, is_database, reaching, safe_name
 from nutsbolts.tasks.workspace import Workspace
 
-__all__ = ["Tracker", "reopened", "safe_name", "tracked"]
-
 _LONGEST_ERROR = 1000
 _PARAGRAPH = "\n\n"
 # Else the dashboard takes it for an experiment on language models.

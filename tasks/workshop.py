@@ -9,7 +9,7 @@ from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.cache import PollCache
 from nutsbolts.solver.pipeline.fingerprint import fingerprint, own_packages
 from nutsbolts.tasks.checkpoints import key_of
-from nutsbolts.tasks.tracking import safe_name
+from nutsbolts.tasks.store import safe_name
 from nutsbolts.tasks.workers import HERE, Workers
 
 

@@ -58,8 +58,8 @@ def ablate(
         raise typer.BadParameter(str(error), param_hint="NAME") from None
     if pipeline is not None and data is None:
         raise typer.BadParameter("--pipeline needs a folder of its items", param_hint="DATA")
-    from nutsbolts.cli.pipelines import blaming, find_pipeline
     from nutsbolts.flows.server import server_starting
+    from nutsbolts.tasks.pipelines import blaming, find_pipeline
     from nutsbolts.tasks.workspace import Workspace
 
     own, space = None if pipeline is None else find_pipeline(pipeline), Workspace(workspace)

@@ -108,8 +108,8 @@ def _workspace(space: Workspace) -> str:
 
 
 def _model(space: Workspace, reference: str | None) -> str:
-    from nutsbolts.cli.pipelines import find_pipeline
     from nutsbolts.solver.pipeline.storage import MODEL_FILE, pipeline_name
+    from nutsbolts.tasks.pipelines import find_pipeline
 
     pipeline = None if reference is None else find_pipeline(reference)
     folders = [each for each in (space.model, space.model / PROBLEM_PHASE) if (each / MODEL_FILE).exists()]

@@ -12,6 +12,7 @@ import typer
 DEFAULT_WORKSPACE = Path("workspace")
 PHYSICS = "physics"  # The name of its experiment, and of its registered model.
 HIGHEST_PORT = 65535
+MODEL_HELP = "A model that `run` wrote; or one that `serve` registered, as champion or models:/NAME/NUMBER."
 _LARGEST_SEED = 2**31 - 1
 _TABLE_SUFFIXES = (".parquet", ".csv")
 
@@ -19,14 +20,7 @@ WorkspaceOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder f
 PipelineOption = Annotated[
     str | None, typer.Option(metavar="MODULE:NAME", help="Your own pipeline, in place of the physics ones.")
 ]
-ModelOption = Annotated[
-    str | None,
-    typer.Option(
-        metavar="DIR",
-        help="A model that `run` wrote; or one that `serve` registered, as champion or models:/NAME/NUMBER.",
-        show_default="bundled",
-    ),
-]
+ModelOption = Annotated[str | None, typer.Option(metavar="DIR", help=MODEL_HELP, show_default="bundled")]
 HostOption = Annotated[
     str, typer.Option(metavar="ADDRESS", help="The address to listen on. There is no login, so take care.")
 ]
@@ -39,8 +33,12 @@ def model_folder(
     model: str | None, workspace: Path, experiment: str = PHYSICS
 ) -> AbstractContextManager[Path | None]:
     """The folder that --model means. That of a registered model lasts only for the block."""
-    if model is None or not (model == "champion" or model.startswith("models:")):
-        return nullcontext(None if model is None else Path(model))
+    if model is None:
+        return nullcontext()
+    if model != "champion" and not model.startswith("models:"):
+        if not Path(model).is_dir():
+            raise typer.BadParameter(f"there is no folder {model!r}", param_hint="--model")
+        return nullcontext(Path(model))
     from nutsbolts.tasks.registry import registered_model
     from nutsbolts.tasks.workspace import Workspace
 

@@ -1,13 +1,21 @@
 """`nutsbolts predict`: the prediction flow."""
 
 from collections.abc import Collection
-from contextlib import nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from nutsbolts.cli.options import DEFAULT_WORKSPACE, PipelineOption, WorkspaceOption, check_table_name
+from nutsbolts.cli.options import (
+    DEFAULT_WORKSPACE,
+    MODEL_HELP,
+    PHYSICS,
+    PipelineOption,
+    WorkspaceOption,
+    check_table_name,
+    model_folder,
+)
 from nutsbolts.cli.outputs import check_outputs, replacing
 from nutsbolts.cli.run import DaskOption
 from nutsbolts.datasets.folder import LABEL_TABLE, files_below, wanted_suffixes
@@ -29,13 +37,9 @@ def predict(
     ],
     pipeline: PipelineOption = None,
     model: Annotated[
-        Path | None,
+        str | None,
         typer.Option(
-            metavar="DIR",
-            exists=True,
-            file_okay=False,
-            help="A model that `run` wrote.",
-            show_default="the workspace's with --pipeline, else bundled",
+            metavar="DIR", help=MODEL_HELP, show_default="the workspace's with --pipeline, else bundled"
         ),
     ] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
@@ -47,15 +51,17 @@ def predict(
 ) -> None:
     """Predict every item of DATA with a fitted model, and write a table of the accepted values."""
     check_table_name(out)
-    from nutsbolts.cli.pipelines import blaming, find_pipeline
     from nutsbolts.flows.server import server_starting
+    from nutsbolts.tasks.pipelines import blaming, find_pipeline
     from nutsbolts.tasks.workspace import Workspace
 
     space, own = Workspace(workspace), None if pipeline is None else find_pipeline(pipeline)
-    if own:
-        _check_model(own, model, workspace / space.model.name)
-    check_outputs(out, inputs=_inputs(data, own.suffixes if own else ()) if out else ())
-    with replacing(out) if out else nullcontext() as file:
+    with ExitStack() as stack:
+        folder = stack.enter_context(model_folder(model, workspace, own.name if own else PHYSICS))
+        if own:
+            _check_model(own, folder, workspace / space.model.name)
+        check_outputs(out, inputs=_inputs(data, own.suffixes if own else ()) if out else ())
+        file = stack.enter_context(replacing(out)) if out else None
         space.create(data)
         with space.reserved(), server_starting(space):
             from nutsbolts.cli.ending import print_predicted
@@ -65,13 +71,13 @@ def predict(
             if own is None:
                 from nutsbolts.flows.predict_physics import physics_models, predict_physics_flow
 
-                physics_models(model)  # A mistake in it is told before a flow starts.
+                physics_models(folder)  # A mistake in it is told before a flow starts.
 
         if own and pipeline:
             with blaming(pipeline):
-                found = predict_flow(own, data, workspace, model, {"source": pipeline}, dask)
+                found = predict_flow(own, data, workspace, folder, {"source": pipeline}, dask)
         else:
-            found = predict_physics_flow(data, workspace, model, dask)
+            found = predict_physics_flow(data, workspace, folder, dask)
         if out and file:
             write_table(found.table, file, out.suffix)
     used = model or (workspace / space.model.name if own else "bundled")

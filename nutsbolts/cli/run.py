@@ -66,8 +66,8 @@ def run(
     if pipeline is not None and not (data and data.is_dir()):
         raise typer.BadParameter("--pipeline needs a folder of its items", param_hint="DATA")
     check_data(data)
-    from nutsbolts.cli.pipelines import blaming
     from nutsbolts.flows.server import server_starting
+    from nutsbolts.tasks.pipelines import blaming
     from nutsbolts.tasks.workspace import Workspace
 
     profile = profile or Profile.DEFAULT
@@ -99,7 +99,7 @@ def check_data(data: Path | None) -> None:
 
 
 def _chosen(reference: str | None, profile: Profile) -> "Pipeline":
-    from nutsbolts.cli.pipelines import find_pipeline
+    from nutsbolts.tasks.pipelines import find_pipeline
 
     if reference is not None:
         return find_pipeline(reference)

@@ -17,7 +17,7 @@ from nutsbolts.cli.options import (
     program,
     workspace_words,
 )
-from nutsbolts.cli.run import Mode, Profile, check_data
+from nutsbolts.cli.run import DaskOption, Mode, Profile, check_data
 from nutsbolts.tasks import keep_flow_logs
 from nutsbolts.tasks.addresses import LOOPBACK, Dashboard
 from nutsbolts.tasks.workspace import Workspace
@@ -42,6 +42,7 @@ def serve(
     seed: SeedOption = 0,
     profile: Annotated[Profile | None, typer.Option(help="For diagrams, as for `run`.")] = None,
     own_problems: Annotated[bool, typer.Option("--own-problems", help="For physics, as for `run`.")] = False,
+    dask: DaskOption = None,
     port: Annotated[
         int, typer.Option(min=1, max=HIGHEST_PORT, metavar="N", help="Prefect's port.")
     ] = Dashboard.Prefect.value,
@@ -73,11 +74,12 @@ def serve(
     name = registered_name(name)
     shared = {"data": str(data.resolve()), "workspace": str(space.root), "pipeline": pipeline}
     recipe = {"mode": mode.value, "seed": seed, "profile": (profile or Profile.DEFAULT).value}
+    batch = {"data": str((predict or data).resolve()), "dask": dask}
     deployments = [
-        deployment(scheduled.learn, name, cron, {**shared, **recipe, "own_problems": own_problems}),
         deployment(
-            scheduled.predict, name, predict_cron, shared | {"data": str((predict or data).resolve())}
+            scheduled.learn, name, cron, {**shared, **recipe, "own_problems": own_problems, "dask": dask}
         ),
+        deployment(scheduled.predict, name, predict_cron, {**shared, **batch}),
         deployment(scheduled.ablate, name, None, {**shared, "seed": seed}),
     ]
     if not (theirs := own_prefect()) and (address := running_prefect(space)):
@@ -105,7 +107,7 @@ def serve(
 
 
 def _checked_name(reference: str) -> str:
-    from nutsbolts.cli.pipelines import find_pipeline
+    from nutsbolts.tasks.pipelines import find_pipeline
 
     pipeline = find_pipeline(reference)
     pipeline.check()

@@ -63,7 +63,7 @@ def test_version(capsys):
         ("run data --pipeline json.py:pipeline", 1, "the name of another module"),
         ("predict", 2, "Missing argument"),
         ("predict data --out table.xlsx", 2, ".parquet or .csv"),
-        ("predict data --model absent", 2, "does not exist"),
+        ("predict data --model absent", 2, "no folder"),
         ("predict data --pipeline assorted:sound", 1, "no model in workspace/model"),
         ("predict data --pipeline assorted:sound --model used", 1, "used is not a model"),
         ("predict . --out labels.csv", 1, "is an input"),

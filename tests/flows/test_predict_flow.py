@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from nutsbolts.cli.main import main
-from nutsbolts.cli.pipelines import find_pipeline
+from nutsbolts.tasks.pipelines import find_pipeline
 
 MODULE = """
 import time

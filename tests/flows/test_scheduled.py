@@ -122,6 +122,21 @@ def test_batch_prediction_uses_the_registry_and_not_the_latest_model(shop, capsy
     assert "Error: there is no models:/other@champion" in capsys.readouterr().out
 
 
+def test_the_predict_command_takes_the_champion(shop, tmp_path):
+    _, workspace, reference, *_ = shop
+    write(tmp_path, "a.txt", "3 dates")
+    options = "--pipeline", reference, "--model", "champion", "--workspace", str(workspace)
+    assert main(["predict", str(tmp_path / "a.txt"), *options]) == 0
+    assert pd.read_parquet(workspace / "predict/predictions.parquet").value.tolist() == ["3"]
+
+
+@pytest.mark.parametrize("deployed", [scheduled.learn, scheduled.predict], ids=["learn", "predict"])
+def test_a_deployment_goes_to_the_dask_scheduler_that_it_names(shop, deployed):
+    root, workspace, reference, *_ = shop
+    with pytest.raises(ValueError, match="no Dask scheduler answers at pigeon://loft"):
+        deployed(root / "data", workspace, reference, dask="pigeon://loft")
+
+
 def test_an_ablation_runs_on_the_users_pipeline(shop, capsys):
     root, workspace, reference, *_ = shop
     scheduled.ablate(root / "data", workspace, reference, quick=True)
