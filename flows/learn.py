@@ -84,7 +84,7 @@ def learn_flow(
     ):
         space, draft, tracker, progress = run
         with waiting(progress, "Ingest"):
-            folder = ingest(pipeline, Path(data))
+            folder = ingest(pipeline, Path(data), space.cache)
         clear_factors(space.factors / PROBLEM_PHASE)
         phase = Phase(pipeline, folder, space.cache, space.factors, tracker, progress, workers)
         outcome = phase.run(mode, seed, draft.model)

@@ -65,7 +65,7 @@ def physics_flow(
         space, draft, tracker, progress = run
         with waiting(progress, "Ingest"):
             corpus = ingest_problems(data)
-            figures = ingest_figures(diagrams, data, corpus)
+            figures = ingest_figures(diagrams, data, corpus, cache=space.cache)
             if not (figures.entries or corpus.train or own_problems):
                 raise nothing_to_fit(data)
             added = add_own_problems(corpus, own_problems) if corpus.cases or own_problems else 0

@@ -10,6 +10,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from nutsbolts.datasets.folder import file_digest
+from nutsbolts.tasks.store import safe_name
 
 _RECEIPT = ".checkpoint"
 
@@ -17,6 +18,10 @@ _RECEIPT = ".checkpoint"
 def key_of(*facts: object) -> str:
     """A digest of plain values."""
     return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def checkpoints_in(cache: Path, pipeline: str) -> Path:
+    return cache / ".checkpoints" / safe_name(pipeline)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Finding a pipeline's items, and loading them with their labels."""
 
 from collections.abc import Mapping
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,22 +12,18 @@ from nutsbolts.datasets.label_tables import with_label_tables
 from nutsbolts.datasets.stage_labels import LabelReader
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.labels import as_labels
+from nutsbolts.tasks.marks import content_marks
 from nutsbolts.tasks.shard import Shard
 
 
 @task(cache_policy=NO_CACHE)
-def ingest(pipeline: Blueprint, data: Path) -> Folder:
+def ingest(pipeline: Blueprint, data: Path, cache: Path | None = None) -> Folder:
     """The items that can be loaded, less the copies of held-out ones. One at least is to be fitted."""
-    folder = read_folder(data, pipeline.suffixes, partial(content_mark, pipeline))
+    with content_marks(pipeline, cache) as mark:
+        folder = read_folder(data, pipeline.suffixes, mark)
     if all(entry.split != "train" for entry in folder.entries):
         raise nothing_to_fit(data)
     return with_label_tables(data, folder)
-
-
-def content_mark(pipeline: Blueprint, path: Path) -> str:
-    """What an item has in common with its copies alone."""
-    digest = getattr(pipeline.load(path), "digest", None)
-    return digest if isinstance(digest, str) else str(path)
 
 
 def nothing_to_fit(data: Path) -> ValueError:

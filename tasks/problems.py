@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 from prefect import task
@@ -15,7 +14,8 @@ from nutsbolts.datasets.parsed_cases import ANSWERED, own_cases, top_up, with_pa
 from nutsbolts.physics.answering.item_files import OWN, SUFFIX, write_item
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.tasks.evaluate import Evaluation
-from nutsbolts.tasks.ingest import content_mark, nothing_to_fit
+from nutsbolts.tasks.ingest import nothing_to_fit
+from nutsbolts.tasks.marks import content_marks
 from nutsbolts.tasks.tracking import Tracker
 
 TEXT_PARSE = "text_parse"
@@ -31,7 +31,9 @@ def ingest_problems(data: Path) -> Corpus:
 
 
 @task(cache_policy=NO_CACHE)
-def ingest_figures(diagrams: Blueprint, data: Path, corpus: Corpus, unlabelled: bool = False) -> Folder:
+def ingest_figures(
+    diagrams: Blueprint, data: Path, corpus: Corpus, unlabelled: bool = False, cache: Path | None = None
+) -> Folder:
     """The figures to fit and score, less any train figure that a held-out problem shows.
 
     Beside problems there are none unless a train figure has a scene file, or `unlabelled` ones will do: the
@@ -44,8 +46,8 @@ def ingest_figures(diagrams: Blueprint, data: Path, corpus: Corpus, unlabelled: 
 
     folder = scan_folder(data, diagrams.suffixes) if data.is_dir() else Folder((), ())
     if is_wanted(folder):  # Only then are the images decoded: a book has thousands.
-        folder = scan_folder(data, diagrams.suffixes, partial(content_mark, diagrams))
-        folder = _without_held_out(folder, corpus)
+        with content_marks(diagrams, cache) as mark:
+            folder = _without_held_out(scan_folder(data, diagrams.suffixes, mark), corpus)
     if is_wanted(folder):
         return folder
     if corpus.cases:

@@ -8,8 +8,7 @@ from tempfile import TemporaryDirectory
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.cache import PollCache
 from nutsbolts.solver.pipeline.fingerprint import fingerprint, own_packages
-from nutsbolts.tasks.checkpoints import key_of
-from nutsbolts.tasks.store import safe_name
+from nutsbolts.tasks.checkpoints import checkpoints_in, key_of
 from nutsbolts.tasks.workers import HERE, Workers
 
 
@@ -22,7 +21,7 @@ class Workshop:
     def __init__(self, pipeline: Blueprint, cache: Path, scratch: Path, workers: Workers) -> None:
         self.pipeline, self.workers, self._scratch = pipeline, workers, scratch
         self.cache = PollCache(pipeline, cache)
-        self.checkpoints = cache / ".checkpoints" / safe_name(pipeline.name)
+        self.checkpoints = checkpoints_in(cache, pipeline.name)
         parts = self.cache.fingerprints
         self._declared = key_of(
             [*parts.stages.items(), *parts.voters.items()],
