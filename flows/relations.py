@@ -14,6 +14,7 @@ from nutsbolts.tasks.evaluate import write_predictions
 from nutsbolts.tasks.learning import clear_factors
 from nutsbolts.tasks.records import record_skipped
 from nutsbolts.tasks.relations import ingest_documents, memorise_documents, write_documents
+from nutsbolts.tasks.workers import workers_at
 
 
 @flow(name="learn-relations", validate_parameters=False)
@@ -24,17 +25,21 @@ def relations_flow(
     mentions: str | Path | None = None,
     mode: str = "default",
     seed: int = 0,
+    dask: str | None = None,
 ) -> Outcome:
     """Fit a relation to the train documents of some files and folders, and score it on each split.
 
-    `mentions` is a file of another tagger's mentions, for all the documents.
+    `mentions` is a file of another tagger's mentions, for all the documents. `dask` is as in `learn_flow`.
     """
     sources = [Path(data)] if isinstance(data, str | Path) else list(map(Path, data))
     if not sources:
         raise ValueError("give at least one file or folder of documents")
     tagged = None if mentions is None else Path(mentions)
     parameters = {"relation": relation.name, "sources": ", ".join(map(str, sources)), "mentions": str(tagged)}
-    with learning_run(NAME, sources[0], Path(workspace), mode, seed, parameters) as run:
+    with (
+        learning_run(NAME, sources[0], Path(workspace), mode, seed, parameters) as run,
+        workers_at(dask, run.draft.root) as workers,
+    ):
         space, draft, tracker, progress = run
         with waiting(progress, "Ingest"):
             corpus = ingest_documents(sources, relation, tagged)
@@ -42,9 +47,8 @@ def relations_flow(
         with waiting(progress, f"{NAME}: lexicon and wording"):
             pipeline = memorise_documents(corpus, relation, seed, draft.model)
         clear_factors(space.factors)
-        outcome = Phase(pipeline, items, space.cache, space.factors, tracker, progress).run(
-            mode, seed, draft.model
-        )
+        phase = Phase(pipeline, items, space.cache, space.factors, tracker, progress, workers)
+        outcome = phase.run(mode, seed, draft.model)
         write_predictions({draft.model: outcome.evaluations}, draft.predictions)
         record_skipped(tracker, outcome.skipped)
     return outcome

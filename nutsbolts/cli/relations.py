@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from nutsbolts.cli.options import DEFAULT_WORKSPACE, SeedOption, WorkspaceOption
-from nutsbolts.cli.run import Mode
+from nutsbolts.cli.run import DaskOption, Mode
 
 _DOCUMENTS_AT_ONCE = 256
 
@@ -44,6 +44,7 @@ def learn(
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     mode: Annotated[Mode, typer.Option(help="The model of trust.")] = Mode.DEFAULT,
     seed: SeedOption = 0,
+    dask: DaskOption = None,
 ) -> None:
     """Fit a model to labelled documents, and score it.
 
@@ -60,7 +61,7 @@ def learn(
         from nutsbolts.cli.ending import print_ending
         from nutsbolts.flows.relations import relations_flow
 
-    print_ending(relations_flow(declared, data, workspace, mentions, mode.value, seed), workspace)
+    print_ending(relations_flow(declared, data, workspace, mentions, mode.value, seed, dask), workspace)
 
 
 @relations.command()
