@@ -74,7 +74,8 @@ def measure(data: Path, workspace: Path, run: str, options: argparse.Namespace) 
 
 
 def main(options: argparse.Namespace) -> None:
-    with server_starting(Workspace(options.folder / "server")):
+    (home := Workspace(options.folder / "server")).create()
+    with server_starting(home):
         from prefect.server.api.server import SubprocessASGIServer
     os.environ.setdefault("PREFECT_API_URL", SubprocessASGIServer().api_url)
     print("| Figures | Run | Wall | CPU | Peak memory | Model |\n|---|---|---|---|---|---|")
