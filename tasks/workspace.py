@@ -20,7 +20,7 @@ _URL_SYNTAX = re.compile(r"\?|%[0-9a-fA-F]{2}")
 
 
 class Workspace:
-    """Where each thing goes. `docs/running.md` describes them."""
+    """Where each thing goes. `docs/workspace.md` describes them."""
 
     def __init__(self, root: Path) -> None:
         self.root = root = root.resolve()
