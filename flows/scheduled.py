@@ -55,14 +55,14 @@ def learn(
     if pipeline:
         own = find_pipeline(pipeline)
         with blaming(pipeline):
-            outcomes = {"": namesake(learn_flow)(own, *given, {"source": pipeline}, dask or None)}
+            outcomes = {"": namesake(learn_flow)(own, *given, {"source": pipeline}, dask)}
         experiment, scorer = own.name, partial(rescore, own, data, space)
     else:
         from nutsbolts.flows.physics import physics_flow
         from nutsbolts.physics import diagram_pipeline
 
         diagrams = diagram_pipeline(profile)
-        both = namesake(physics_flow)(diagrams, *given, {"profile": profile}, own_problems, dask or None)
+        both = namesake(physics_flow)(diagrams, *given, {"profile": profile}, own_problems, dask)
         outcomes = {
             part: own for part, own in {"": both.diagrams, PROBLEM_PHASE: both.problems}.items() if own
         }
@@ -100,11 +100,11 @@ def predict(
         blaming(pipeline) if pipeline else nullcontext(),
     ):
         if own and pipeline:
-            found = namesake(predict_flow)(own, data, workspace, folder, {"source": pipeline}, dask or None)
+            found = namesake(predict_flow)(own, data, workspace, folder, {"source": pipeline}, dask)
         else:
             from nutsbolts.flows.predict_physics import predict_physics_flow
 
-            found = namesake(predict_physics_flow)(data, workspace, folder, dask or None)
+            found = namesake(predict_physics_flow)(data, workspace, folder, dask)
     show_summary(space, reopened(space, found.run_id).read())
     counts = ", ".join(f"{count:,} {status}" for status, count in found.statuses.most_common())
     announce(f"Items: {counts}. The table is {space.predicted.predictions}")

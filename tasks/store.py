@@ -1,6 +1,7 @@
 """MLflow's store: reaching it, saying in one line when it can't be reached, and the names it accepts."""
 
 import hashlib
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ _PASSWORD = re.compile(r"(?<=://)([^/:@\s]*):\S*@")
 _LONGEST_CAUSE = 300
 _LONGEST_PART = 64
 _DIGEST_DIGITS = 6
+
+logging.getLogger("mlflow.store.db.utils").setLevel(logging.CRITICAL)  # It logs the errors that it raises.
 
 
 class StoreError(ValueError):

@@ -29,8 +29,8 @@ HERE = ThisProcess()
 
 @contextmanager
 def workers_at(dask: str | None, scratch: Path) -> Iterator[Workers]:
-    """`dask` is "local", a scheduler's address, or None. `scratch` is a folder that the run owns."""
-    if dask is None:
+    """`dask` is "local", a scheduler's address, or nothing. `scratch` is a folder that the run owns."""
+    if not dask:
         yield HERE
         return
     from nutsbolts.tasks.cluster import joined, started

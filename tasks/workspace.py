@@ -16,6 +16,7 @@ TRACKING_VARIABLE = "MLFLOW_TRACKING_URI"
 PROBLEM_PHASE = "problem"
 """The subfolder of `model` and of `factors` that is for problems, and the prefix of their records."""
 
+_LEAST_ROOM = 10_000_000  # Bytes. With less, Prefect's and MLflow's databases can't be written.
 _URL_SYNTAX = re.compile(r"\?|%[0-9a-fA-F]{2}")
 
 
@@ -55,6 +56,8 @@ class Workspace:
                 f"a database's path can't hold {found[0]!r}, as {self.root} does; use --workspace"
             )
         self.root.mkdir(parents=True, exist_ok=True)
+        if self._is_full():
+            raise self._disk_full()
         self.database.touch()
 
     @contextmanager
@@ -86,12 +89,19 @@ class Workspace:
 
     @contextmanager
     def telling_of_a_full_disk(self) -> Iterator[None]:
+        """Also put this around the call of a flow: Prefect tells only that its server failed."""
         try:
             yield
-        except OSError as error:
-            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
-                raise
-            raise OSError(
-                f"the disk is full; free some space and run again, which resumes. No model was lost, "
-                f"and {self.cache} may be deleted"
-            ) from error
+        except Exception as error:
+            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or self._is_full():
+                raise self._disk_full() from error
+            raise
+
+    def _is_full(self) -> bool:
+        return shutil.disk_usage(self.root).free < _LEAST_ROOM
+
+    def _disk_full(self) -> OSError:
+        return OSError(
+            "the disk is full; free some space and run again, which resumes. No model was lost, "
+            f"and {self.cache} may be deleted"
+        )

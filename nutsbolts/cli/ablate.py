@@ -69,7 +69,7 @@ def ablate(
         from nutsbolts.flows.ablate import ablate_flow
         from nutsbolts.tasks.ablating import REPORT
 
-    with blaming(pipeline) if pipeline else nullcontext():
+    with space.telling_of_a_full_disk(), blaming(pipeline) if pipeline else nullcontext():
         done = ablate_flow(name, data, workspace, own, seed, quick, repeats)
     console = plain_console()
     for folder in done.folders.values():

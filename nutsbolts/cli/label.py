@@ -89,7 +89,8 @@ def label(
             Workspace(space).create()
             with server_starting(Workspace(space)):
                 from nutsbolts.flows.label import label_flow
-            result = label_flow(request, space)
+            with Workspace(space).telling_of_a_full_disk():
+                result = label_flow(request, space)
         else:
             result = labelled(request)
         write_table(result.table, stream, out.suffix)

@@ -63,6 +63,7 @@ def predict(
         check_outputs(out, inputs=_inputs(data, own.suffixes if own else ()) if out else ())
         file = stack.enter_context(replacing(out)) if out else None
         space.create(data)
+        stack.enter_context(space.telling_of_a_full_disk())
         with space.reserved(), server_starting(space):
             from nutsbolts.cli.ending import print_predicted
             from nutsbolts.flows.predict import predict_flow

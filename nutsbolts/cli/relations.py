@@ -61,7 +61,9 @@ def learn(
         from nutsbolts.cli.ending import print_ending
         from nutsbolts.flows.relations import relations_flow
 
-    print_ending(relations_flow(declared, data, workspace, mentions, mode.value, seed, dask), workspace)
+    with space.telling_of_a_full_disk():
+        outcome = relations_flow(declared, data, workspace, mentions, mode.value, seed, dask)
+    print_ending(outcome, workspace)
 
 
 @relations.command()

@@ -85,10 +85,11 @@ def run(
         folder = data or _generated(space.generated / f"seed-{seed}", seed)
     given = chosen, folder, workspace, mode.value, seed
     if pipeline is None:
-        outcome = physics_flow(*given, {"profile": profile.value}, own_problems, dask)
+        with space.telling_of_a_full_disk():
+            outcome = physics_flow(*given, {"profile": profile.value}, own_problems, dask)
         print_physics_ending(outcome, workspace, generated=data is None)
     else:
-        with blaming(pipeline):
+        with space.telling_of_a_full_disk(), blaming(pipeline):
             learned = learn_flow(*given, {"source": pipeline}, dask)
         print_ending(learned, workspace)
 

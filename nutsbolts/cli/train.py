@@ -54,7 +54,9 @@ def train(
         from nutsbolts.flows.train import train_flow
         from nutsbolts.physics.diagram.networks import NETWORKS_VARIABLE
 
-    trained = train_flow(data, workspace, [name.value for name in network or ()], seed, effort, pretrained)
+    names = [name.value for name in network or ()]
+    with space.telling_of_a_full_disk():
+        trained = train_flow(data, workspace, names, seed, effort, pretrained)
     console, where = plain_console(), workspace_words(workspace)
     print_skipped(console, trained.skipped)
     has_text, has_diagrams = Network.TEXT in (network or Network), set(network or Network) != {Network.TEXT}

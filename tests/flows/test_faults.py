@@ -10,11 +10,13 @@ import time
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
 from nutsbolts.cli.main import main
+from nutsbolts.flows import learn
 from nutsbolts.flows.learn import learn_flow
 from nutsbolts.solver.pipeline.storage import stored_version
 
@@ -112,6 +114,23 @@ def test_a_full_disk_is_told_and_loses_nothing(market, workspace, earlier, monke
             learn_flow(market.pipeline, market.data, workspace)
         assert stored_version(workspace / "model") == earlier and not list(workspace.rglob("*.partial"))
     assert_as_undisturbed(market, workspace)
+
+
+def test_a_full_disk_is_told_also_when_a_database_is_what_fails(market, workspace, monkeypatch, capsys):
+    disk, calls = SimpleNamespace(free=10**9), []
+
+    def fill(*arguments):
+        disk.free = 0
+        calls.append(arguments)
+        raise RuntimeError("Server error '500 Internal Server Error'")
+
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: disk)
+    monkeypatch.setattr(learn, "learn_flow", fill)
+    arguments = ["run", str(market.data), "--pipeline", "market:pipeline", "--workspace", str(workspace)]
+    for _ in range(2):
+        assert main(arguments) == 1
+        assert capsys.readouterr().err.startswith("Error: the disk is full; free some space")
+    assert len(calls) == 1  # The second run didn't start.
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It pins the run to one core, and so to one worker.")
