@@ -6,7 +6,7 @@ the logistic curve. So weights are log odds, and trust implies them.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 from statistics import fmean
 
@@ -76,8 +76,10 @@ def learn(pipeline: Blueprint, shards: Shards[GraphShard]) -> Iterator[Parameter
     for group in groups:
         prior |= _named(pipeline, group, voices[group].averaging_weights())
     weights, fitted = space.vector(prior), np.zeros(len(space.names), bool)
+    averaged = {group for group in groups if not (voices[group].suffice or labelled[group[0]])}
     for round_number in range(1, ROUNDS + 1):
-        by_group, by_stage = tallies(shards.map(partial(_tally, weights, decided=round_number == 1)))
+        tally = partial(_tally, weights, averaged, decided=round_number == 1)
+        by_group, by_stage = tallies(shards.map(tally))
         for group in (group for group in groups if voices[group].suffice):
             implied = implied_weights(by_group[group], by_stage[group[0]], voices[group])
             faith = _EVEN_LABELS / (_EVEN_LABELS + labelled[group[0]])
@@ -109,8 +111,15 @@ def _survey(shard: GraphShard) -> tuple[dict[Group, Floats], Counter[str]]:
     return moments, Counter(graph.atoms.stage[graph.clamp == 1])
 
 
-def _tally(weights: Floats, shard: GraphShard, *, decided: bool) -> dict[Group, Tally]:
-    belief = expit(4 * _solve(own_weights(weights, shard), shard, clamped=True).unclipped - 2)
+def _tally(
+    weights: Floats, averaged: Collection[Group], shard: GraphShard, *, decided: bool
+) -> dict[Group, Tally]:
+    """Where votes are only averaged, weights are not log odds, and the MAP value is itself the belief."""
+    solution = _solve(own_weights(weights, shard), shard, clamped=True)
+    belief = expit(4 * solution.unclipped - 2)
+    for group, (variables, _) in shard.graph.groups.items():
+        if group in averaged:
+            belief[variables] = solution.values[variables]
     return tally_graph(shard.graph, belief.round() if decided else belief)
 
 

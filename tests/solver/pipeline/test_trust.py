@@ -59,6 +59,13 @@ def test_trust_in_yes_is_recovered_when_most_false_things_are_never_proposed():
     assert model.trust.loc["thing"].yes.tolist() == pytest.approx([0.9, 0.7, 0.8, 0.75], abs=0.06)
 
 
+def test_a_lone_graded_proposer_is_believed_as_far_as_it_says():
+    pipeline = Pipeline()
+    pipeline.stage("thing").proposer(lambda item: {"sure": 1.0, "doubtful": 0.1}, name="lone")
+    trust = pipeline.fit([1, 2]).trust.loc["thing", "lone"]
+    assert (trust.yes, trust.no) == pytest.approx(((1 + 0.1 * 0.1) / 1.1, 0.9), abs=0.01)
+
+
 def test_with_every_label_trust_is_the_observed_rate():
     items = world(4, 20)
     trust = tools(PLANTED).fit(items, {"thing": [item["truth"] for item in items]}).trust
