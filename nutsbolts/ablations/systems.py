@@ -53,8 +53,11 @@ def inference_only(material: Material) -> Predictions:
 
 
 def _jointly(material: Material, mode: str, change: Callable[[Graph], Graph] | None = None) -> Predictions:
-    graph = _grounded(material, of_items(material.evidence, material.trial.shown), mode, change)
-    return _predicted(material, learn(material.pipeline, [graph], {}, mode, seed=material.seed), change)
+    """Unlabelled items are a shard of their own, which the fitting of weights needn't visit."""
+    shown = material.trial.shown
+    shards = [item for item in shown if shown[item]], [item for item in shown if not shown[item]]
+    graphs = [_grounded(material, of_items(material.evidence, own), mode, change) for own in shards if own]
+    return _predicted(material, learn(material.pipeline, graphs, {}, mode, seed=material.seed), change)
 
 
 def _predicted(

@@ -139,9 +139,10 @@ def test_vote_sets_are_read_from_a_folder(workspace, tmp_path):
 
 
 def test_data_without_labels_is_refused(workspace, tmp_path):
-    (tmp_path / "a.txt").write_text("1 2")
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "a.txt").write_text("1 2")
     with pytest.raises(ValueError, match="needs labelled train items"):
-        ablate_flow("joint", tmp_path, workspace, numbers())
+        ablate_flow("joint", tmp_path / "data", workspace, numbers())
 
 
 def test_the_command_lists_the_experiments(capsys):
