@@ -122,7 +122,7 @@ def test_a_schedule_fires_and_ctrl_c_in_a_run_leaves_no_process(tmp_path, data, 
     assert ("127.0.0.1", port) in sockets and {host for host, _ in sockets} == {"127.0.0.1"}
     assert "access-control-allow-origin" not in foreign.headers
     assert {each["entrypoint"].rpartition(".")[2] for each in deployments} == {"learn", "predict", "ablate"}
-    first, *later = (run for run in runs if run["auto_scheduled"] and run["start_time"])
+    first, *later = (run for run in runs if run["auto_scheduled"] and run["run_count"])
     assert first["state_name"] == "Completed" and later[0]["start_time"] >= first["end_time"]
     assert "Skipped" in {run["state_name"] for run in runs}
     assert int(Registry(Workspace(workspace), "pantry").aliased("champion").version) == 1
