@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 _LONGEST_TEXT = 120
+_BETWEEN_CELLS = "&emsp;| "  # MLflow leaves no room between columns.
 _INERT = str.maketrans("`|", "'¦")
 
 
@@ -17,6 +18,12 @@ def literal(value: object) -> str:
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """The cells are Markdown already."""
-    lines = headings, ["---"] * len(headings), *rows
-    return "\n".join(f"| {' | '.join(map(str, cells))} |" for cells in lines)
+    """The cells are Markdown already.
+
+    >>> print(table(("Item", "F1"), [("a", 0.5)]))
+    | Item&emsp;| F1 |
+    | --- | --- |
+    | a&emsp;| 0.5 |
+    """
+    top, *lines = (f"| {_BETWEEN_CELLS.join(map(str, cells))} |" for cells in (headings, *rows))
+    return "\n".join([top, f"|{' --- |' * len(headings)}", *lines])

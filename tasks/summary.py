@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import PurePosixPath
 
 from nutsbolts.solver.pipeline.blueprint import Blueprint
@@ -10,7 +11,7 @@ from nutsbolts.tasks.flow_page import UNFOLD
 from nutsbolts.tasks.markdown import literal, table
 from nutsbolts.tasks.review import MOST_DRAWN, Ranked, headline
 from nutsbolts.tasks.tracking import Tracker
-from nutsbolts.tasks.trust_chart import trust_chart
+from nutsbolts.tasks.trust_chart import WIDEST, trust_chart
 
 _MOST_ROWS = 5
 _SHOWN_IN_PLACE = 2
@@ -92,7 +93,9 @@ def _label_next(tracker: Tracker, evaluations: Sequence[Evaluation]) -> Iterator
         yield "#### Label these next"
         yield "The unlabelled train items that the model is least sure of. Doubt is from 0 to 1."
         rows = [(each.item, round(each.need, 3), each.stage) for each in train.doubtful]
-        yield from _listing(tracker, LABEL_NEXT, train, train.doubtful, ("Item", "Doubt", "Most in"), rows)
+        yield from _listing(
+            tracker, LABEL_NEXT, train, train.doubtful, ("Item", "Doubt", "Most doubt in"), rows
+        )
 
 
 def _listing(
@@ -106,15 +109,15 @@ def _listing(
     """Log `<name>.json` and the pictures in `<name>/`, and show the first of each."""
     tracker.table(name, headings, rows)
     drawn = gallery(tracker, name, evaluation.split)
-    pictures = [
-        tracker.image(picture, name, f"{number}-{PurePosixPath(each.item).stem}")
-        for number, each in enumerate(items[:MOST_DRAWN], start=1)
-        if (picture := drawn.picture(each))
-    ]
+    pictures = {each.item: picture for each in items[:MOST_DRAWN] if (picture := drawn.picture(each))}
+    for number, (item, picture) in enumerate(pictures.items(), start=1):
+        tracker.image(picture, name, f"{number}-{PurePosixPath(item).stem}")
     yield table(
         headings, ((literal(item), f"{x:.2f}", literal(stage)) for item, x, stage in rows[:_MOST_ROWS])
     )
-    yield f"[Longer list]({tracker.link(f'{name}.json')})" + f", [pictures]({tracker.link(name)})" * bool(
-        pictures
-    )
-    yield " ".join(f"![Item {n}]({address})" for n, address in enumerate(pictures[:_SHOWN_IN_PLACE], start=1))
+    more = f", [pictures]({tracker.link(name)})" if pictures else ""
+    yield f"[Longer list]({tracker.link(f'{name}.json')}){more}"
+    for number, (item, picture) in enumerate(islice(pictures.items(), _SHOWN_IN_PLACE), start=1):
+        picture.thumbnail((WIDEST, WIDEST))
+        address = tracker.image(picture, "previews", f"{name}-{number}")
+        yield f"![Prediction]({address})<br>Above: what the model found in {literal(item)}."

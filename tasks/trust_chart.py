@@ -11,10 +11,12 @@ _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b8860b", "#56b4e9", "#
 _INK, _GRID = "#222222", "#dddddd"
 _LEVELS = {0.0: "0", 0.5: "chance", 1.0: "1"}
 _COLUMNS = 2
-_LONGEST_NAME = 26
+_LONGEST_NAME = 22
 # In pixels:
-_TYPE, _LINE, _STROKE = 14, 18, 2
-_MARGIN, _PLOT_WIDTH, _LEAST_HEIGHT, _PANEL_WIDTH = 60, 200, 140, 520
+WIDEST = 780
+"""MLflow cuts off a wider picture in a description, on a laptop's screen."""
+_TYPE, _LINE, _STROKE = 13, 17, 2
+_MARGIN, _PLOT_WIDTH, _LEAST_HEIGHT, _PANEL_WIDTH = 54, 140, 140, WIDEST // _COLUMNS
 
 
 def trust_chart(stages: Mapping[str, Curves]) -> Image.Image:

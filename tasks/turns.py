@@ -28,6 +28,7 @@ def take_turn(workspace: Workspace, data: Path | None) -> None:
         announce(f"Waiting for another run in {workspace.root}")
         while not _is_free(workspace):
             time.sleep(_LOOK_EVERY)
+    announce("Started")
     if deployment.id:
         with get_client(sync_client=True) as client:
             due = client.get_scheduled_flow_runs_for_deployments([deployment.id], datetime.now(UTC))

@@ -78,15 +78,20 @@ def test_a_later_run_polls_only_new_files_and_meets_the_champion_on_the_same_dev
 
 def test_both_dashboards_show_the_run_and_link_to_each_other(shop, logged):
     client, run = logged(shop[1])
-    description = run.data.tags["mlflow.note.content"]
+    description = run.data.tags["mlflow.note.content"].replace("&emsp;", " ")
     files = shop[1] / "artifacts" / run.info.run_id / "artifacts"
     assert description.startswith("Version 2 became the champion") and "/runs/flow-run/" in description
     assert "| `dev/hard.txt` | 0.00 | `word` |" in description and f"| `{ODD_NAME}` |" in description
     assert [Image.open(each).width for each in (files / "worst").iterdir()] == [len("two limes")]
     assert [Image.open(each).width for each in (files / "label_next").iterdir()] == [len("1 or 2 figs")]
+    assert "path=previews/worst-1.png)<br>Above: what the model found in `dev/hard.txt`" in description
     assert (files / "trust_curves.png").is_file() and "path=trust_curves.png" in description
     with get_client(sync_client=True) as prefect:
-        summaries = [each.data for each in prefect.read_artifacts() if run.info.run_id in each.data]
+        summaries = [
+            each.data.replace("&emsp;", " ")
+            for each in prefect.read_artifacts()
+            if run.info.run_id in each.data
+        ]
     (summary,) = (each for each in summaries if "Version 2 became" in each)
     assert f"http://127.0.0.1:5000/#/experiments/{run.info.experiment_id}/runs/{run.info.run_id}" in summary
     assert "| `word` | 1.000 | 0.667 |" in summary and "](#" not in summary and "![" not in summary
