@@ -1,11 +1,12 @@
-"""Prefect's temporary server, which the user never has to start."""
+"""Prefect's server: a temporary one, which the user never has to start, or their own."""
 
 import os
 import signal
+import sqlite3
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from nutsbolts.tasks.addresses import LOOPBACK
 from nutsbolts.tasks.workspace import Workspace
@@ -23,6 +24,7 @@ def server_starting(workspace: Workspace) -> Iterator[None]:
     from prefect.settings import get_current_settings
 
     if get_current_settings().api.url:
+        check_server()
         yield
         return
     from prefect.server.api.server import SubprocessASGIServer
@@ -39,6 +41,30 @@ def settle(workspace: Workspace) -> None:
     """Give Prefect its home in the workspace, unless the user has one. Call it before Prefect is imported."""
     os.environ.setdefault("PREFECT_HOME", str(workspace.prefect))
     without_proxy(LOOPBACK)
+    if (database := workspace.prefect / "prefect.db").is_file():
+        try:  # Prefect would start its server again for ever.
+            with closing(sqlite3.connect(database)) as connection:
+                connection.execute("SELECT count(*) FROM sqlite_master")
+        except sqlite3.DatabaseError as error:
+            loss = "which loses only Prefect's list of runs"
+            raise ValueError(f"{database} can't be read ({error}); delete its folder, {loss}") from error
+
+
+def check_server() -> None:
+    """Raises ValueError unless the server at PREFECT_API_URL takes requests."""
+    from prefect import get_client
+
+    client = get_client(sync_client=True)
+    try:
+        with client:
+            client.read_flows(limit=1)
+    except Exception as error:  # Its own kinds, httpx's, and RuntimeError.
+        from nutsbolts.tasks.store import root_cause, shown
+
+        mend = "start it, or correct PREFECT_API_URL, as in http://127.0.0.1:4200/api"
+        raise ValueError(
+            f"Prefect at {shown(str(client.api_url))} can't be used ({root_cause(error)}); {mend}"
+        ) from error
 
 
 def without_proxy(host: str) -> None:

@@ -8,7 +8,7 @@ from contextvars import copy_context
 from threading import Thread
 from typing import Any
 
-from prefect import Flow, get_client
+from prefect import Flow
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.deployments.runner import RunnerDeployment
 from prefect.runner import Runner
@@ -16,7 +16,7 @@ from prefect.settings import PREFECT_API_URL, PREFECT_UI_URL, temporary_settings
 from prefect.types.entrypoint import EntrypointType
 
 from nutsbolts.flows.processes import Servers
-from nutsbolts.tasks.store import shown
+from nutsbolts.flows.server import check_server
 
 _LONGEST_STOP = 20  # seconds
 
@@ -51,12 +51,7 @@ def running(servers: Servers, deployments: Sequence[RunnerDeployment]) -> Iterat
 
     When the block ends, a flow under way is cancelled, and the schedules are paused.
     """
-    with get_client(sync_client=True) as client:
-        if error := client.api_healthcheck():
-            server = shown(str(client.api_url))
-            raise ValueError(
-                f"Prefect at {server} can't be used ({error}); start it, or correct PREFECT_API_URL"
-            )
+    check_server()
     runner, ended = Runner(limit=1), Future[None]()
     for each in deployments:
         runner.add_deployment(each)

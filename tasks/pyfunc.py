@@ -91,7 +91,7 @@ def _parse_or_solve(
 ) -> Iterator[Row]:
     """The row of `nutsbolts solve` for a text, with any figure; the scene of a figure alone."""
     from nutsbolts.physics.report.rows import as_row
-    from nutsbolts.physics.scene_file import scene_document
+    from nutsbolts.physics.scene_file import FORMAT_VERSION, scene_document
 
     figures = [scratch / "figure"] if "file" in request else []
     for figure in figures:
@@ -101,7 +101,7 @@ def _parse_or_solve(
     elif figures:
         parsed = parser.parse(*figures)
         header = {"id": request["name"], "status": parsed.status, "reason": parsed.reason}
-        yield header | scene_document(parsed.scene, parsed.confidence)
+        yield {"format_version": FORMAT_VERSION} | header | scene_document(parsed.scene, parsed.confidence)
     else:
         raise ValueError('give a problem as "text", a figure as "file" in base64, or both')
 

@@ -44,10 +44,9 @@ def reaching(uri: str) -> Iterator[None]:
     try:
         yield
     except (MlflowException, RequestException, SQLAlchemyError) as error:
-        causes = list(_causes(error))
-        if any(isinstance(cause, RequestException | DBAPIError) for cause in causes):
+        if any(isinstance(cause, RequestException | DBAPIError) for cause in _causes(error)):
             mend = "mend it" if uri.startswith("sqlite") else f"start it, or correct {TRACKING_VARIABLE}"
-            message = f"MLflow at {shown(uri)} can't be used ({_brief(causes[-1])}); {mend}"
+            message = f"MLflow at {shown(uri)} can't be used ({root_cause(error)}); {mend}"
         else:
             message = f"MLflow at {shown(uri)} refused a request: {_brief(error)}"
         raise StoreError(message) from error
@@ -64,6 +63,12 @@ def shown(text: str) -> str:
     ('postgresql://ml@db:5432/runs', 'http://127.0.0.1:5000')
     """
     return _PASSWORD.sub(r"\1@", text)
+
+
+def root_cause(error: BaseException) -> str:
+    """The first line of the error that began a chain."""
+    *_, first = _causes(error)
+    return _brief(first)
 
 
 def safe_name(name: str) -> str:

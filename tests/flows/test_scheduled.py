@@ -174,8 +174,9 @@ def test_solve_and_the_served_model_use_the_physics_champion(workspace, tmp_path
     registry.crown(registry.add(tracker, ""))
     assert main(["solve", text, "--model", "champion", "--workspace", str(workspace)]) == 0
     assert "10" in capsys.readouterr().out
+    figure = b64encode((Path(__file__).parents[2] / "docs/images/incline.png").read_bytes()).decode()
     with registered_model("models:/physics/1", space, "") as folder:
-        (row,) = mlflow.pyfunc.load_model(folder, suppress_warnings=True).predict(
-            pd.DataFrame([{"text": text}])
-        )
+        served = mlflow.pyfunc.load_model(folder, suppress_warnings=True)
+    row, scene = served.predict(pd.DataFrame([{"text": text}, {"file": figure}]))
+    assert scene["format_version"] == 1 and "block" in {each["kind"] for each in scene["elements"]}
     assert row["answers"][0]["value"] == pytest.approx(10)

@@ -13,6 +13,7 @@ import httpx
 import psutil
 import pytest
 import yaml
+from prefect import get_client
 from prefect.utilities.importtools import import_object
 
 from nutsbolts import Pipeline
@@ -59,12 +60,13 @@ def data(tmp_path):
 
 
 @contextmanager
-def command(folder, *arguments):
+def command(folder, *arguments, **variables):
     """It has a process group of its own, as in a terminal."""
     process = psutil.Popen(
         [*PROGRAM, *map(str, arguments)],
         cwd=folder,
-        env={name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")},
+        env={name: value for name, value in os.environ.items() if not name.startswith("PREFECT_")}
+        | variables,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -126,6 +128,17 @@ def test_a_schedule_fires_and_ctrl_c_in_a_run_leaves_no_process(tmp_path, data, 
     assert first["state_name"] == "Completed" and later[0]["start_time"] >= first["end_time"]
     assert "Skipped" in {run["state_name"] for run in runs}
     assert int(Registry(Workspace(workspace), "pantry").aliased("champion").version) == 1
+
+
+def test_serve_joins_the_users_prefect_server_and_pauses_its_schedule_as_it_ends(tmp_path, data, workspace):
+    options = "--cron", "0 0 29 2 *", "--dask", "local", "--workspace", workspace
+    with get_client(sync_client=True) as prefect:
+        with command(tmp_path, "serve", "data", *options, PREFECT_API_URL=str(prefect.api_url)) as serve:
+            assert "Starting" not in read_until(serve, "Ctrl+C") and not listening(serve)
+            learn = prefect.read_deployment_by_name("nutsbolts-learn/physics")
+        assert serve.wait() == 0 and prefect.read_deployment(learn.id).paused
+    assert not learn.paused and [each.schedule.cron for each in learn.schedules] == ["0 0 29 2 *"]
+    assert learn.parameters.items() >= {"data": str(data), "dask": "local"}.items()
 
 
 def test_ui_ends_cleanly_on_sigterm_and_a_run_that_loses_mlflow_keeps_the_last_model(
