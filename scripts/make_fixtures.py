@@ -17,7 +17,7 @@ from contextlib import closing
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir, gettempprefix
 
 from PIL import Image
 
@@ -65,13 +65,12 @@ def store_workspace(out: Path) -> None:
             subprocess.run(words, cwd=place, check=True, stdout=subprocess.DEVNULL)
 
         shutil.copytree(data, out / "receipts")
-        left_out = shutil.ignore_patterns("prefect", "mlflow.db*", ".*", "__pycache__")
+        left_out = shutil.ignore_patterns("prefect", "mlflow.db*", ".lock")
         shutil.copytree(place / "workspace", out / "workspace", ignore=left_out)
         with closing(sqlite3.connect(place / "workspace/mlflow.db")) as database:
             records = "\n".join(database.iterdump())
         records = records.replace(str(place), PLACE)
         (out / "workspace/mlflow.sql").write_text(records + "\n", "utf-8")
-        check_no_paths(out, place, ROOT, Path(sys.prefix))
 
 
 def check_no_paths(out: Path, *folders: Path) -> None:
@@ -124,4 +123,5 @@ if __name__ == "__main__":
     shutil.rmtree(release, ignore_errors=True)
     for store in (store_workspace, store_physics, store_label_model, store_relation_model):
         store(release)
+    check_no_paths(release, Path(gettempdir(), gettempprefix()), ROOT, Path(sys.prefix))
     print(f"Wrote {release}")
