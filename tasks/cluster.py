@@ -30,6 +30,7 @@ PATIENCE = 30.0
 
 _WORKER_BYTES = 2 << 30  # About what a worker of the diagram pipeline needs.
 _BATCHES_PER_WORKER = 2
+_LOST = "the Dask scheduler was lost; run again to resume"
 _SETTINGS = {
     "distributed.admin.large-graph-warning-threshold": "1 TB",  # A pipeline may hold a model.
     "distributed.worker.daemon": False,  # An approximator may start processes.
@@ -48,6 +49,8 @@ class DaskWorkers:
             advice = "make such things in a module, not in a closure or a script"
             raise ValueError(f"the pipeline can't be sent to Dask workers: {error}; {advice}") from error
         client, given = self._client, list(arguments)
+        if client.status != "running":
+            raise ValueError(_LOST)
         try:
             size = 1 + len(given) // (_BATCHES_PER_WORKER * max(1, len(client.nthreads()))) if brief else 1
             batches = [cloudpickle.dumps(given[i : i + size]) for i in range(0, len(given), size)]
@@ -60,7 +63,7 @@ class DaskWorkers:
             cause = "they may lack memory, or an approximator crashes them"
             raise ValueError(f"several Dask workers in turn died on one shard: {cause}") from error
         except (CancelledError, CommClosedError) as error:
-            raise ValueError("the Dask scheduler was lost; run again to resume") from error
+            raise ValueError(_LOST) from error
 
 
 @contextmanager

@@ -1,12 +1,14 @@
 """Flows on a real Dask scheduler, with two worker processes that were started apart from the project."""
 
+import os
 import socket
 import subprocess
 import sys
 import threading
+import time
 
 import pytest
-from distributed import LocalCluster
+from distributed import Client, LocalCluster
 
 from nutsbolts.flows.learn import learn_flow
 from nutsbolts.flows.predict import predict_flow
@@ -26,7 +28,7 @@ def scheduler():
 
 
 @pytest.fixture(scope="module")
-def address(tmp_path_factory):
+def running(tmp_path_factory):
     with scheduler() as running:
         options = f"--no-nanny --nthreads 1 --host {LOOPBACK} --no-dashboard --dashboard-address {LOOPBACK}:0"
         command = [sys.executable, "-m", "dask", "worker", running.scheduler_address, *options.split()]
@@ -34,11 +36,16 @@ def address(tmp_path_factory):
         workers = [subprocess.Popen(command, cwd=home, stderr=subprocess.DEVNULL) for _ in range(2)]
         try:
             running.wait_for_workers(2, timeout=120)
-            yield running.scheduler_address
+            yield running
         finally:
             for worker in workers:
                 worker.kill()
                 worker.wait()
+
+
+@pytest.fixture
+def address(running):
+    return running.scheduler_address
 
 
 def test_workers_learn_and_predict_exactly_what_one_process_does(market, workspace, address, monkeypatch):
@@ -101,6 +108,27 @@ def test_a_run_outlives_a_killed_worker(market, workspace, address):
     outcome = learn_flow(market.pipeline, market.data, workspace, dask=address)
     assert (market.root / "die.done").exists()
     assert outcome.model.version == market.outcome.model.version
+
+
+def test_a_job_that_kills_its_workers_is_given_up(running, address, tmp_path, monkeypatch):
+    monkeypatch.setattr(running.scheduler, "allowed_failures", 0)
+    with workers_at(address, tmp_path) as workers, pytest.raises(ValueError, match="died on one shard"):
+        list(workers.map(os._exit, [1]))
+
+
+def test_a_lost_scheduler_is_told_during_a_step_and_before_the_next(tmp_path):
+    with scheduler() as doomed, Client(doomed, set_as_default=False) as client:
+
+        def close_once_it_has_work():
+            while not doomed.scheduler.tasks:
+                time.sleep(0.01)
+            doomed.close()
+
+        workers = cluster.DaskWorkers(client, tmp_path)
+        threading.Thread(target=close_once_it_has_work, daemon=True).start()
+        for brief in (False, True):
+            with pytest.raises(ValueError, match="scheduler was lost"):
+                list(workers.map(abs, [1], brief))
 
 
 def test_no_scheduler_or_no_worker_is_told(tmp_path, monkeypatch):
