@@ -13,6 +13,8 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from nutsbolts.datasets.splits import Split
+from nutsbolts.solver.pipeline.blueprint import Blueprint
+from nutsbolts.solver.pipeline.fingerprint import fingerprint, own_packages
 from nutsbolts.solver.pipeline.model import Model
 from nutsbolts.solver.pipeline.scores import Score
 from nutsbolts.tasks.evaluate import Evaluation, Failure
@@ -36,11 +38,15 @@ Rescore = Callable[[str, Path], Mapping[str, Score]]
 
 @dataclass(frozen=True)
 class Contender:
-    """One phase of a new model. `part` is its subfolder, and is empty for the first or only phase."""
+    """One phase of a new model. `part` is its subfolder, and is empty for the first or only phase.
+
+    `yardstick` is the `scoring_digest` of a user's pipeline. The release stands for that of a built-in one.
+    """
 
     part: str
     model: Model
     evaluations: Mapping[Split, Evaluation]
+    yardstick: str = ""
 
     @property
     def prefix(self) -> str:
@@ -52,8 +58,10 @@ class Contender:
 
     @property
     def score_tag(self) -> str:
-        """It stands for the dev items and the release, so scores under one tag can be compared."""
-        return f"{self.prefix}dev_f1/{_digest([self.evaluations['dev'].fingerprint, release('nutsbolts')])}"
+        """It stands for the dev items and how they are scored, so scores under one tag can be compared."""
+        dev = self.evaluations["dev"]
+        facts = dev.fingerprint, sorted(headline(dev.scores)), self.yardstick, release("nutsbolts")
+        return f"{self.prefix}dev_f1/{_digest(facts)}"
 
     @property
     def failed(self) -> list[Failure]:
@@ -87,6 +95,12 @@ def dev_score(scores: Mapping[str, Score]) -> float | None:
     """
     own = [score.f1 for score in headline(scores).values() if score.gold]
     return fmean(own) if own else None
+
+
+def scoring_digest(pipeline: Blueprint) -> str:
+    """Of the code that decides which predictions are right."""
+    matching = [(name, stage.same, stage.match, stage.value_type) for name, stage in pipeline.stages.items()]
+    return fingerprint((pipeline.score, pipeline.load_labels, matching), own_packages(pipeline))
 
 
 @task(cache_policy=NO_CACHE)
@@ -143,19 +157,19 @@ def _unfit(phases: list[Contender], champions: Mapping[str, float]) -> str | Non
 def _compared(
     registry: Registry, champion: ModelVersion, phases: list[Contender], rescore: Rescore
 ) -> tuple[bool, str]:
-    """The champion is scored anew on dev items that it hasn't met."""
+    """The champion is scored anew, since it runs on today's code. If it can't run, its last score stands."""
     wins, clauses = True, []
     for phase in phases:
-        if phase.score_tag in champion.tags:
-            theirs = float(champion.tags[phase.score_tag])
-        else:
-            with registry.files(champion) as folder:
-                try:
-                    theirs = dev_score(rescore(phase.part, folder)) or 0.0
-                except ValueError as error:
+        with registry.files(champion) as folder:
+            try:
+                theirs = dev_score(rescore(phase.part, folder)) or 0.0
+            except ValueError as error:
+                if phase.score_tag not in champion.tags:
                     cause = literal(str(error).replace(str(folder), "it"))
-                    return False, f"version {champion.version} can't be scored on today's dev items: {cause}"
-            registry.tag(champion, {phase.score_tag: theirs})
+                    fault = f"version {champion.version} can't be scored on today's dev items: {cause}"
+                    return False, f"{fault}; to replace it, move the alias in MLflow"
+                theirs = float(champion.tags[phase.score_tag])
+        registry.tag(champion, {phase.score_tag: theirs})
         ours = phase.score or 0.0
         wins &= ours >= theirs - _ROUNDING
         subject = f"on {phase.part}s its" if phase.part else "its"

@@ -6,15 +6,15 @@ from uuid import uuid4
 import pandas as pd
 import pytest
 
-from nutsbolts import Score
-from nutsbolts.tasks.champion import Contender, register
+from nutsbolts import Pipeline, Score
+from nutsbolts.tasks.champion import Contender, register, scoring_digest
 from nutsbolts.tasks.evaluate import Evaluation, Failure
 from nutsbolts.tasks.registry import Registry
 from nutsbolts.tasks.tracking import tracked
 from nutsbolts.tasks.workspace import Workspace
 
 
-def phase(right, dev=1, trust=0.9, failures=(), part=""):
+def phase(right, dev=1, trust=0.9, failures=(), part="", yardstick=""):
     """It has `right` of ten values right on the dev set numbered `dev`."""
     index = pd.MultiIndex.from_tuples([("word", "ocr")])
     model = SimpleNamespace(version=uuid4().hex, trust=pd.DataFrame({"trust": [trust]}, index))
@@ -23,23 +23,30 @@ def phase(right, dev=1, trust=0.9, failures=(), part=""):
         evaluations["dev"] = Evaluation(
             "dev", 1, 1, {"word": Score(right, 10, 10)}, {}, [], None, fingerprint=dev
         )
-    return Contender(part, model, evaluations)
+    return Contender(part, model, evaluations, yardstick)
 
 
-def never(part, folder):
-    pytest.fail("the champion was scored again on items that it has a score for")
+def unloadable(part, folder):
+    raise ValueError(f"{folder} was fitted with another pipeline")
+
+
+def scoring(right):
+    return lambda part, folder: {"word": Score(right, 10, 10)}
 
 
 @pytest.fixture
-def contest(workspace):
+def contest(workspace, tmp_path):
     space = Workspace(workspace)
+    (model := tmp_path / "model").mkdir()
+    (model / "model.json").touch()
     registry = Registry(space, "words")
 
-    def enter(*phases, rescore=never):
+    def enter(*phases, rescore=unloadable):
         with tracked(space, "words") as tracker:
             for each in phases:
                 trust = {f"trust/{name}": x for name, x in each.trust().items() if pd.notna(x)}
                 (tracker.within(each.part) if each.part else tracker).metrics({"items/train": 1, **trust})
+            tracker.folder(model)
         verdict = register.fn(registry, tracker, list(phases), rescore)
         champion = registry.aliased("champion")
         assert verdict.is_champion == bool(champion and int(champion.version) == verdict.version)
@@ -60,16 +67,29 @@ def test_it_needs_a_dev_score_no_worse_than_the_champions_and_no_approximator_do
     assert contest(tie).version == 6
 
 
-def test_when_dev_changes_the_champion_is_scored_on_the_new_items_once(contest):
-    def unloadable(part, folder):
-        raise ValueError(f"{folder} was fitted with another pipeline")
+def test_the_champion_is_scored_with_todays_code_and_items(contest):
+    contest(phase(9))
+    assert contest(phase(6), rescore=scoring(4)).is_champion
+    assert not contest(phase(8, dev=2), rescore=scoring(9)).is_champion
 
+
+def test_a_champion_that_cant_run_keeps_its_score_only_for_the_same_items_and_scoring(contest):
     contest(phase(5))
-    assert not contest(phase(8, dev=2), rescore=lambda *_: {"word": Score(9, 10, 10)}).is_champion
+    contest(phase(1, dev=2), rescore=scoring(9))
     assert "version 1 has 0.9000" in contest(phase(7, dev=2)).reason
-    stuck = contest(phase(10, dev=3), rescore=unloadable)
-    assert not stuck.is_champion and "it was fitted with another pipeline" in stuck.reason
-    assert contest(phase(3, dev=4), rescore=lambda *_: {"word": Score(2, 10, 10)}).is_champion
+    for changed in (phase(10, dev=3), phase(10, yardstick="laxer")):
+        stuck = contest(changed)
+        assert not stuck.is_champion and "it was fitted with another pipeline" in stuck.reason
+
+
+def test_the_scoring_changes_with_what_counts_as_the_same_and_not_with_the_approximators():
+    def digest(same, proposer):
+        pipeline = Pipeline()
+        pipeline.stage("word", same=same).proposer(proposer, name="words")
+        return scoring_digest(pipeline)
+
+    assert digest(None, lambda text: [text]) == digest(None, lambda text: text.split())
+    assert digest(None, lambda text: [text]) != digest(lambda a, b: a[0] == b[0], lambda text: [text])
 
 
 def test_every_phase_must_hold_its_ground_and_a_fall_in_trust_is_flagged(contest):
