@@ -65,7 +65,7 @@ def latest_runs(workspace: Workspace) -> str:
     """The end of the address at which MLflow lists the latest run. The store must answer."""
     from nutsbolts.tasks.store import connect, reaching
 
-    client = connect(workspace.tracking_uri)
+    client = connect(workspace)
     with reaching(workspace.tracking_uri):
         runs = client.search_runs([each.experiment_id for each in client.search_experiments()], max_results=1)
     return mlflow_page("experiments", *((runs[0].info.experiment_id, "runs") if runs else ()))

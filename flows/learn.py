@@ -70,6 +70,7 @@ def learn_flow(
     workspace: Path,
     mode: str = "default",
     seed: int = 0,
+    *,
     parameters: Mapping[str, str] | None = None,
     dask: str | None = None,
 ) -> Outcome:

@@ -26,9 +26,7 @@ from nutsbolts.tasks.problems import (
 )
 from nutsbolts.tasks.records import record_skipped
 from nutsbolts.tasks.workers import Workers, workers_at
-from nutsbolts.tasks.workspace import PROBLEM_PHASE
-
-EXPERIMENT = "physics"
+from nutsbolts.tasks.workspace import PHYSICS, PROBLEM_PHASE
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,7 @@ def physics_flow(
     workspace: Path,
     mode: str = "default",
     seed: int = 0,
+    *,
     parameters: Mapping[str, str] | None = None,
     own_problems: bool = False,
     dask: str | None = None,
@@ -59,7 +58,7 @@ def physics_flow(
     diagrams.check()
     data = Path(data)
     with (
-        learning_run(EXPERIMENT, data, workspace, mode, seed, parameters) as run,
+        learning_run(PHYSICS, data, workspace, mode, seed, parameters) as run,
         workers_at(dask, run.draft.root) as workers,
     ):
         space, draft, tracker, progress = run

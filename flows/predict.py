@@ -50,6 +50,7 @@ def predict_flow(
     data: Path,
     workspace: Path,
     model: Path | None = None,
+    *,
     parameters: Mapping[str, str] | None = None,
     dask: str | None = None,
 ) -> Predictions:

@@ -8,7 +8,6 @@ from prefect import flow
 from nutsbolts.datasets.corpus import PROBLEMS_SUFFIX, Corpus
 from nutsbolts.datasets.folder import Folder
 from nutsbolts.flows.learn import Run, tracked_run
-from nutsbolts.flows.physics import EXPERIMENT
 from nutsbolts.flows.predict import Predictions, predict_folder, published
 from nutsbolts.flows.progress import waiting
 from nutsbolts.physics.answering.pipeline import problem_pipeline
@@ -23,7 +22,7 @@ from nutsbolts.solver.pipeline.storage import MODEL_FILE, pipeline_name
 from nutsbolts.tasks.predicting import find_items
 from nutsbolts.tasks.problems import ingest_problems, write_items
 from nutsbolts.tasks.workers import Workers, workers_at
-from nutsbolts.tasks.workspace import PROBLEM_PHASE
+from nutsbolts.tasks.workspace import PHYSICS, PROBLEM_PHASE
 
 
 @flow(name="predict-physics", validate_parameters=False)
@@ -34,7 +33,7 @@ def predict_physics_flow(
     data = Path(data)
     diagrams, diagram_model, problem_model = physics_models(model)
     with (
-        tracked_run(EXPERIMENT, "predict", data, workspace, {}) as run,
+        tracked_run(PHYSICS, "predict", data, workspace, {}) as run,
         workers_at(dask, run.draft.root) as workers,
     ):
         with waiting(run.progress, "Ingest"):

@@ -25,6 +25,7 @@ def relations_flow(
     mentions: str | Path | None = None,
     mode: str = "default",
     seed: int = 0,
+    *,
     dask: str | None = None,
 ) -> Outcome:
     """Fit a relation to the train documents of some files and folders, and score it on each split.

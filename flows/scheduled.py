@@ -3,7 +3,6 @@
 Deployments name these functions, so they can never move.
 """
 
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -14,15 +13,13 @@ from nutsbolts.flows.learn import learn_flow
 from nutsbolts.flows.predict import predict_flow
 from nutsbolts.flows.rescoring import rescore, rescore_physics
 from nutsbolts.tasks.addresses import mlflow_page
-from nutsbolts.tasks.champion import Contender, Rescore, Verdict, register
+from nutsbolts.tasks.champion import Contender, Rescore, Verdict, register, scoring_digest
 from nutsbolts.tasks.flow_page import show_summary
 from nutsbolts.tasks.pipelines import blaming, find_pipeline
 from nutsbolts.tasks.registry import CHAMPION, Registry, registered_model, registered_name
 from nutsbolts.tasks.tracking import reopened
-from nutsbolts.tasks.turns import announce, announce_failure, namesake, take_turn
-from nutsbolts.tasks.workspace import PROBLEM_PHASE, Workspace
-
-PHYSICS = "physics"
+from nutsbolts.tasks.turns import announce, announce_failure, namesake, skipped_warnings, turn
+from nutsbolts.tasks.workspace import PHYSICS, PROBLEM_PHASE, Workspace
 
 
 @flow(name="nutsbolts-learn", on_failure=[announce_failure])
@@ -48,34 +45,39 @@ def learn(
         own_problems: For physics: also fit all the problems that come with the package.
         dask: local, or the address of a Dask scheduler. Leave it empty for one process.
     """
-    space = Workspace(workspace)
-    take_turn(space, data)
-    given = data, workspace, mode, seed
+    space, given = Workspace(workspace), (data, workspace, mode, seed)
     scorer: Rescore
-    if pipeline:
-        own = find_pipeline(pipeline)
-        with blaming(pipeline):
-            outcomes = {"": namesake(learn_flow)(own, *given, {"source": pipeline}, dask)}
-        experiment, scorer = own.name, partial(rescore, own, data, space)
-    else:
-        from nutsbolts.flows.physics import physics_flow
-        from nutsbolts.physics import diagram_pipeline
+    with turn(space, data):
+        if pipeline:
+            own = find_pipeline(pipeline)
+            with blaming(pipeline):
+                outcome = namesake(learn_flow)(own, *given, parameters={"source": pipeline}, dask=dask)
+            outcomes, skipped, yardstick = {"": outcome}, outcome.skipped, scoring_digest(own)
+            experiment, scorer = own.name, partial(rescore, own, data, space)
+        else:
+            from nutsbolts.flows.physics import physics_flow
+            from nutsbolts.physics import diagram_pipeline
 
-        diagrams = diagram_pipeline(profile)
-        both = namesake(physics_flow)(diagrams, *given, {"profile": profile}, own_problems, dask)
-        outcomes = {
-            part: own for part, own in {"": both.diagrams, PROBLEM_PHASE: both.problems}.items() if own
-        }
-        experiment, scorer = PHYSICS, partial(rescore_physics, data, space)
+            diagrams, noted = diagram_pipeline(profile), {"profile": str(profile)}
+            both = namesake(physics_flow)(
+                diagrams, *given, parameters=noted, own_problems=own_problems, dask=dask
+            )
+            fitted = {"": both.diagrams, PROBLEM_PHASE: both.problems}
+            outcomes, skipped, yardstick = (
+                {part: own for part, own in fitted.items() if own},
+                both.skipped,
+                "",
+            )
+            experiment, scorer = PHYSICS, partial(rescore_physics, data, space)
 
-    (run_id,) = {outcome.run_id for outcome in outcomes.values()}
-    tracker, registry = reopened(space, run_id), Registry(space, registered_name(experiment))
-    phases = [Contender(part, outcome.model, outcome.evaluations) for part, outcome in outcomes.items()]
-    verdict = register(registry, tracker, phases, scorer)
+        (run_id,) = {outcome.run_id for outcome in outcomes.values()}
+        tracker, registry = reopened(space, run_id), Registry(space, registered_name(experiment))
+        phases = [Contender(part, each.model, each.evaluations, yardstick) for part, each in outcomes.items()]
+        verdict = register(registry, tracker, phases, scorer)
     link = f"[See the version]({mlflow_page('models', registry.name, 'versions', verdict.version)})"
     tracker.note(f"{verdict.reason} {link}", *(f"**Warning.** {flag}" for flag in verdict.flags), first=True)
     show_summary(space, tracker.read())
-    announce(verdict.reason, warnings=verdict.flags)
+    announce(verdict.reason, [*verdict.flags, *skipped_warnings(skipped)])
     return verdict
 
 
@@ -92,22 +94,22 @@ def predict(
         model: champion, models:/NAME@ALIAS or models:/NAME/NUMBER.
         dask: local, or the address of a Dask scheduler. Leave it empty for one process.
     """
-    space = Workspace(workspace)
-    take_turn(space, data)
-    own = find_pipeline(pipeline) if pipeline else None
+    space, own = Workspace(workspace), find_pipeline(pipeline) if pipeline else None
     with (
+        turn(space, data),
         registered_model(model, space, own.name if own else PHYSICS) as folder,
-        blaming(pipeline) if pipeline else nullcontext(),
+        blaming(pipeline),
     ):
         if own and pipeline:
-            found = namesake(predict_flow)(own, data, workspace, folder, {"source": pipeline}, dask)
+            noted = {"source": pipeline}
+            found = namesake(predict_flow)(own, data, workspace, folder, parameters=noted, dask=dask)
         else:
             from nutsbolts.flows.predict_physics import predict_physics_flow
 
             found = namesake(predict_physics_flow)(data, workspace, folder, dask)
     show_summary(space, reopened(space, found.run_id).read())
     counts = ", ".join(f"{count:,} {status}" for status, count in found.statuses.most_common())
-    announce(f"Items: {counts}. The table is {space.predicted.predictions}")
+    announce(f"Items: {counts}. The table is {space.predicted.predictions}", skipped_warnings(found.skipped))
 
 
 @flow(name="nutsbolts-ablate", on_failure=[announce_failure])
@@ -133,10 +135,10 @@ def ablate(
     """
     from nutsbolts.flows.ablate import ablate_flow
 
-    space = Workspace(workspace)
-    take_turn(space, data)
-    own = find_pipeline(pipeline) if pipeline else None
-    with blaming(pipeline) if pipeline else nullcontext():
+    space, own = Workspace(workspace), find_pipeline(pipeline) if pipeline else None
+    with turn(space, data), blaming(pipeline):
         done = namesake(ablate_flow)(experiment, data, workspace, own, seed, quick, repeats)
     show_summary(space, reopened(space, done.run_id).read())
-    announce(f"The results are in {', '.join(map(str, done.folders.values()))}")
+    announce(
+        f"The results are in {', '.join(map(str, done.folders.values()))}", skipped_warnings(done.skipped)
+    )

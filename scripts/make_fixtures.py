@@ -65,7 +65,7 @@ def store_workspace(out: Path) -> None:
             subprocess.run(words, cwd=place, check=True, stdout=subprocess.DEVNULL)
 
         shutil.copytree(data, out / "receipts")
-        left_out = shutil.ignore_patterns("prefect", "mlflow.db*", ".lock")
+        left_out = shutil.ignore_patterns("prefect", "mlflow.db*", ".lock", ".place")
         shutil.copytree(place / "workspace", out / "workspace", ignore=left_out)
         with closing(sqlite3.connect(place / "workspace/mlflow.db")) as database:
             records = "\n".join(database.iterdump())

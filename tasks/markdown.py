@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from nutsbolts.tasks.terminal import printable
+
 _LONGEST_TEXT = 120
 _BETWEEN_CELLS = "&emsp;| "  # MLflow leaves no room between columns.
 _INERT = str.maketrans("`|", "'¦")
@@ -13,7 +15,7 @@ def literal(value: object) -> str:
     >>> print(literal("[a](b) `|`\n<i>"))
     `[a](b) '¦'\n<i>`
     """
-    text = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value)).translate(_INERT)
+    text = printable(value).translate(_INERT)
     return f"`{text if len(text) <= _LONGEST_TEXT else f'{text[:_LONGEST_TEXT]}…'}`" if text else ""
 
 

@@ -35,11 +35,13 @@ def find_pipeline(reference: str) -> Pipeline:
 
 
 @contextmanager
-def blaming(reference: str) -> Iterator[None]:
-    """An error in a flow, such as one from a stage's `same`, becomes a line that names its place."""
+def blaming(reference: str | None) -> Iterator[None]:
+    """An error in a user's pipeline, such as one from a stage's `same`, becomes a line naming its place."""
     try:
         yield
     except Exception as error:
+        if not reference:
+            raise
         place = _place(error, _parts(reference)[0])
         if isinstance(error, ValueError | OSError):
             raise ValueError(f"{error}{place}") from error

@@ -13,6 +13,7 @@ from prefect import task
 from prefect.cache_policies import NO_CACHE
 
 from nutsbolts.datasets.folder import Folder, Skipped, list_items
+from nutsbolts.solver.files import drafted
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.cache import PollCache
 from nutsbolts.solver.pipeline.learning import Fitted
@@ -99,9 +100,11 @@ def _predict(
 
 @task(cache_policy=NO_CACHE)
 def publish_predictions(tracker: Tracker, table: pa.Table, draft: Workspace, target: Workspace) -> None:
-    """Log the table, and put it and the draft's factor tables in place of the last ones."""
+    """Log the table, and put it and the draft's factor tables in place of the last ones. Other files stay."""
     pq.write_table(table, draft.predictions)
     tracker.file(draft.predictions)
-    with replacing_folder(target.root) as folder:
-        for result in (draft.factors, draft.predictions):
-            shutil.move(result, folder)
+    with replacing_folder(target.factors) as folder:
+        for tables in list(draft.factors.iterdir()):
+            shutil.move(tables, folder)
+    with drafted(target.predictions) as file:
+        shutil.move(draft.predictions, file)

@@ -39,7 +39,7 @@ class Registry:
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         self.name, self._uri = name, workspace.tracking_uri
-        self._client = connect(self._uri)
+        self._client = connect(workspace)
 
     def aliased(self, alias: str) -> ModelVersion | None:
         model = self._model()
@@ -111,7 +111,7 @@ def registered_model(reference: str, workspace: Workspace, experiment: str) -> I
     if not (parts := _URI.fullmatch(uri)):
         raise ValueError(f"{reference!r} is not {CHAMPION}, models:/NAME@ALIAS or models:/NAME/NUMBER")
     absent = f"there is no {uri} in {shown(workspace.tracking_uri)}"
-    if workspace.tracking_uri.endswith(workspace.database.as_posix()) and not workspace.database.is_file():
+    if workspace.has_own_store and not workspace.database.is_file():
         raise ValueError(f"{absent}; name the --workspace that `nutsbolts serve` uses")
     registry = Registry(workspace, parts["name"])
     version = registry.aliased(parts["alias"]) if parts["alias"] else registry.numbered(parts["number"])

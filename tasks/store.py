@@ -13,7 +13,8 @@ from requests import RequestException
 from sqlalchemy import NullPool, create_engine, inspect
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
-from nutsbolts.tasks.workspace import TRACKING_VARIABLE
+from nutsbolts.tasks.moving import follow_move
+from nutsbolts.tasks.workspace import TRACKING_VARIABLE, Workspace
 
 _PASSWORD = re.compile(r"(?<=://)([^/:@\s]*):\S*@")
 _LONGEST_CAUSE = 300
@@ -27,14 +28,18 @@ class StoreError(ValueError):
     """MLflow's store is out of reach, or refused a request."""
 
 
-def connect(uri: str) -> MlflowClient:
+def connect(workspace: Workspace) -> MlflowClient:
     """A client of the store's runs and of its registry of models."""
+    uri = workspace.tracking_uri
     with reaching(uri):
         if is_database(uri):  # MLflow would try a database that it can't open for 100 seconds.
             try:
-                inspect(create_engine(uri, poolclass=NullPool)).get_table_names()
+                database = create_engine(uri, poolclass=NullPool)
             except ImportError as error:
                 raise StoreError(f"{shown(uri)} needs a database driver; install {error.name}") from error
+            inspect(database).get_table_names()
+            if workspace.has_own_store:
+                follow_move(workspace, database)
         return MlflowClient(uri, uri)
 
 

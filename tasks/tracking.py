@@ -136,7 +136,7 @@ class Tracker:
 @contextmanager
 def tracked(workspace: Workspace, experiment: str) -> Iterator[Tracker]:
     """A new run, which ends as finished, failed or killed. A flow's page gets its summary."""
-    client = connect(workspace.tracking_uri)
+    client = connect(workspace)
     with reaching(workspace.tracking_uri):
         run = client.create_run(_experiment(client, workspace, experiment), run_name=flow_run_name())
     tracker = _tracker(workspace, run)
@@ -153,7 +153,7 @@ def tracked(workspace: Workspace, experiment: str) -> Iterator[Tracker]:
 
 def reopened(workspace: Workspace, run_id: str) -> Tracker:
     """To add to the records of a run that has ended."""
-    client = connect(workspace.tracking_uri)
+    client = connect(workspace)
     with reaching(workspace.tracking_uri):
         return _tracker(workspace, client.get_run(run_id))
 

@@ -1,9 +1,8 @@
 """Unattended runs: one at a time, with no backlog, and a line about each."""
 
-import sys
 import time
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
@@ -13,7 +12,9 @@ from prefect.client.schemas.objects import FlowRun, State
 from prefect.runtime import deployment, flow_run
 from prefect.states import Cancelled
 
-from nutsbolts.tasks.workspace import Workspace
+from nutsbolts.datasets.folder import Skipped
+from nutsbolts.tasks.terminal import one_line
+from nutsbolts.tasks.workspace import BusyError, Workspace
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -21,20 +22,18 @@ R = TypeVar("R")
 _LOOK_EVERY = 2  # seconds
 
 
-def take_turn(workspace: Workspace, data: Path | None) -> None:
-    """Wait for any other run in the workspace. This run then stands for its schedule's overdue ones too."""
+@contextmanager
+def turn(workspace: Workspace, data: Path | None) -> Iterator[None]:
+    """Wait for any other run in the workspace, and keep others out until the block ends."""
     workspace.create(data)
-    if not _is_free(workspace):
-        announce(f"Waiting for another run in {workspace.root}")
-        while not _is_free(workspace):
-            time.sleep(_LOOK_EVERY)
-    announce("Started")
-    if deployment.id:
-        with get_client(sync_client=True) as client:
-            due = client.get_scheduled_flow_runs_for_deployments([deployment.id], datetime.now(UTC))
-            for overdue in (each for each in due if each.auto_scheduled):
-                skipped: State = Cancelled(name="Skipped", message=f"The run {flow_run.name} does its work.")
-                client.set_flow_run_state(overdue.id, skipped, force=True)
+    with ExitStack() as held:
+        if not _reserve(workspace, held):
+            announce(f"Waiting for another run in {workspace.root}")
+            while not _reserve(workspace, held):
+                time.sleep(_LOOK_EVERY)
+        announce("Started")
+        _skip_overdue()
+        yield
 
 
 def namesake(subflow: Flow[P, R]) -> Flow[P, R]:
@@ -51,6 +50,11 @@ def announce(news: str, warnings: Iterable[str] = ()) -> None:
         _say(f"{flow_run.flow_name} {flow_run.name}", f"Warning: {warning}")
 
 
+def skipped_warnings(skipped: Sequence[Skipped]) -> list[str]:
+    """Nobody watches the run, so one line tells of all that it left out."""
+    return [f"Skipped: {len(skipped):,}, first {each.path}: {each.reason}" for each in skipped[:1]]
+
+
 def announce_failure(flow: Flow[..., Any], flow_run: FlowRun, state: State) -> None:
     """A hook. Prefect logs the error itself."""
     _say(
@@ -59,12 +63,23 @@ def announce_failure(flow: Flow[..., Any], flow_run: FlowRun, state: State) -> N
     )
 
 
-def _is_free(workspace: Workspace) -> bool:
-    with suppress(ValueError), workspace.reserved():
-        return True
-    return False
+def _reserve(workspace: Workspace, held: ExitStack) -> bool:
+    try:
+        held.enter_context(workspace.reserved())
+    except BusyError:
+        return False
+    return True
+
+
+def _skip_overdue() -> None:
+    """This run stands for those of its schedule that are overdue."""
+    if deployment.id:
+        with get_client(sync_client=True) as client:
+            due = client.get_scheduled_flow_runs_for_deployments([deployment.id], datetime.now(UTC))
+            for overdue in (each for each in due if each.auto_scheduled):
+                skipped: State = Cancelled(name="Skipped", message=f"The run {flow_run.name} does its work.")
+                client.set_flow_run_state(overdue.id, skipped, force=True)
 
 
 def _say(run: str, words: str) -> None:
-    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(words.splitlines()))
-    print(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} {run}: {line}", file=sys.stdout, flush=True)
+    print(f"{datetime.now(UTC):%Y-%m-%d %H:%M:%S} {run}: {one_line(words)}", flush=True)

@@ -12,7 +12,7 @@ from shlex import quote
 import typer
 
 from nutsbolts.cli.options import DEFAULT_WORKSPACE, PipelineOption, WorkspaceOption
-from nutsbolts.cli.outputs import printable
+from nutsbolts.tasks.terminal import one_line
 from nutsbolts.tasks.workspace import PROBLEM_PHASE, TRACKING_VARIABLE, Workspace
 
 _OPENCV = "opencv-contrib-python-headless"
@@ -43,7 +43,7 @@ def doctor(workspace: WorkspaceOption = DEFAULT_WORKSPACE, pipeline: PipelineOpt
         except ImportError as error:
             mark, finding = "MEND", f"it can't be checked until {error.name or 'the installation'} is mended"
         failed += [name] * (mark != "ok")
-        typer.echo(f"{mark:<5} {name:<10} {printable(' '.join(finding.split()))}")
+        typer.echo(f"{mark:<5} {name:<10} {one_line(finding)}")
     if failed:
         raise ValueError(f"{', '.join(failed)} must be mended")
 
@@ -90,21 +90,13 @@ def _tesseract() -> str:
 
 
 def _workspace(space: Workspace) -> str:
-    nearest = next(path for path in (space.root, *space.root.parents) if path.exists())
-    if not nearest.is_dir():
-        raise ValueError(f"{nearest} is not a folder; choose another --workspace")
-    if not os.access(nearest, os.W_OK | os.X_OK):
-        raise ValueError(
-            f"{nearest} can't be written to; change its permissions, or choose another --workspace"
-        )
-    room = shutil.disk_usage(nearest).free
+    space.check()
+    room = shutil.disk_usage(space.nearest).free
     if room < _LEAST_ROOM:
         raise ValueError(
             f"its disk has only {room / 1e6:,.0f} MB free; make room, as by deleting {space.cache}"
         )
-    return (
-        f"{space.root}{'' if nearest == space.root else ' (a run will make it)'}, {room / 1e9:,.1f} GB free"
-    )
+    return f"{space.root}{'' if space.root.exists() else ' (a run will make it)'}, {room / 1e9:,.1f} GB free"
 
 
 def _model(space: Workspace, reference: str | None) -> str:
@@ -136,7 +128,7 @@ def _mlflow(space: Workspace) -> str:
         return "no runs have been recorded yet"
     from nutsbolts.tasks.store import connect, reaching, shown
 
-    client = connect(space.tracking_uri)
+    client = connect(space)
     with reaching(space.tracking_uri):
         client.search_experiments(max_results=1)
     return f"{shown(space.tracking_uri)} answers"

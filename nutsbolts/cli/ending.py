@@ -11,12 +11,12 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from nutsbolts.cli.options import program, workspace_words
-from nutsbolts.cli.outputs import printable
 from nutsbolts.datasets.folder import Skipped
 from nutsbolts.flows.phase import Outcome
 from nutsbolts.flows.predict import Predictions
 from nutsbolts.tasks.evaluate import Evaluation, Failure
 from nutsbolts.tasks.records import RATIOS
+from nutsbolts.tasks.terminal import one_line
 from nutsbolts.tasks.workspace import Workspace
 
 _MOST_SKIPPED = 20
@@ -62,7 +62,7 @@ def print_skipped(console: Console, skipped: Sequence[Skipped]) -> None:
     if skipped:
         console.print(f"\nSkipped: {len(skipped)}", style="bold")
     for each in skipped[:_MOST_SKIPPED]:
-        console.print(_line(f"{each.path}: {each.reason.replace(f'{each.path}: ', '')}"))
+        console.print(one_line(f"{each.path}: {each.reason.replace(f'{each.path}: ', '')}"))
     if len(skipped) > _MOST_SKIPPED:
         console.print(f"and {len(skipped) - _MOST_SKIPPED} more, which the dashboard lists in skipped.json")
 
@@ -112,9 +112,9 @@ def _print_failures(console: Console, failures: Iterable[Failure]) -> None:
             console.print(f"\n{title}", style="bold")
         for name, (first, *rest) in own.items():
             count = f"{len(rest) + 1:,} items, first on" if rest else "1 item,"
-            console.print(_line(f"{name} on {count} {first.item}: {first.error}"))
+            console.print(one_line(f"{name} on {count} {first.item}: {first.error}"))
             if rest and rest[-1].error != first.error:
-                console.print(_line(f"  last on {rest[-1].item}: {rest[-1].error}"))
+                console.print(one_line(f"  last on {rest[-1].item}: {rest[-1].error}"))
 
 
 def _trust(table: pd.DataFrame) -> dict[str, dict[str, float]]:
@@ -133,8 +133,3 @@ def _by_row(rows: Mapping[Any, Mapping[str, float]]) -> Table:
         if numbers:
             table.add_row(key, "  ".join(pairs))
     return table
-
-
-def _line(text: str) -> str:
-    """One line, in which control characters and undecodable bytes are spelt out."""
-    return printable(" ".join(text.splitlines()))

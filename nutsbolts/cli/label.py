@@ -6,9 +6,8 @@ from typing import Annotated
 
 import typer
 
-from nutsbolts.cli.options import DEFAULT_WORKSPACE, SeedOption, check_table_name
+from nutsbolts.cli.options import DEFAULT_WORKSPACE, Mode, ModeOption, SeedOption, check_table_name
 from nutsbolts.cli.outputs import check_outputs, replacing
-from nutsbolts.cli.run import Mode
 
 
 class Metric(StrEnum):
@@ -46,7 +45,7 @@ def label(
         ),
     ] = None,
     metric: Annotated[Metric, typer.Option(help="What the labels should be best by.")] = Metric.ACCURACY,
-    mode: Annotated[Mode, typer.Option(help="The model of trust.")] = Mode.DEFAULT,
+    mode: ModeOption = Mode.DEFAULT,
     encoder: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="A sentence encoder; '' for none.", show_default="MiniLM"),

@@ -5,8 +5,8 @@ from pathlib import Path
 import typer
 
 from nutsbolts.cli.options import program, workspace_words
-from nutsbolts.cli.outputs import printable
 from nutsbolts.tasks.labelling import Labelled
+from nutsbolts.tasks.terminal import printable
 
 _MOST_CLASSES = 20
 

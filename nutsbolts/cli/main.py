@@ -24,6 +24,7 @@ from nutsbolts.cli.serve import serve
 from nutsbolts.cli.solve import solve
 from nutsbolts.cli.train import train
 from nutsbolts.cli.ui import ui
+from nutsbolts.tasks.terminal import one_line
 
 TRACEBACK_VARIABLE = "NUTSBOLTS_TRACEBACK"
 _FAILED, _INTERRUPTED = 1, 130
@@ -77,4 +78,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _say(kind: str, message: object) -> None:
-    print(f"{kind}: {' '.join(map(str.strip, str(message).splitlines()))}", file=sys.stderr)
+    print(f"{kind}: {one_line(message)}", file=sys.stderr)

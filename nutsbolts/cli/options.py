@@ -4,17 +4,30 @@ import shlex
 import shutil
 import sys
 from contextlib import AbstractContextManager, nullcontext
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from nutsbolts.tasks.workspace import PHYSICS, Workspace
+
 DEFAULT_WORKSPACE = Path("workspace")
-PHYSICS = "physics"  # The name of its experiment, and of its registered model.
 HIGHEST_PORT = 65535
 MODEL_HELP = "A model that `run` wrote; or one that `serve` registered, as champion or models:/NAME/NUMBER."
 _LARGEST_SEED = 2**31 - 1
 _TABLE_SUFFIXES = (".parquet", ".csv")
+
+
+class Mode(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"
+
+
+class Profile(StrEnum):
+    DEFAULT = "default"
+    FULL = "full"
+
 
 WorkspaceOption = Annotated[Path, typer.Option(metavar="DIR", help="The folder for results and caches.")]
 PipelineOption = Annotated[
@@ -27,6 +40,41 @@ HostOption = Annotated[
 SeedOption = Annotated[
     int, typer.Option(min=0, max=_LARGEST_SEED, metavar="N", help="Seeds all that is random.")
 ]
+ModeOption = Annotated[Mode, typer.Option(help="The model of trust.")]
+ProfileOption = Annotated[
+    Profile | None, typer.Option(help="For diagrams: full runs every approximator, however slow.")
+]
+OwnProblemsOption = Annotated[
+    bool, typer.Option("--own-problems", help="Also fit all the problems that come with the package.")
+]
+DaskOption = Annotated[
+    str | None,
+    typer.Option(
+        metavar="local|ADDRESS",
+        help="Share the work among this machine's cores, or the workers of a Dask scheduler.",
+    ),
+]
+
+
+def check_data(data: Path | None) -> None:
+    if data and not data.is_dir() and data.suffix.lower() != ".jsonl":
+        raise typer.BadParameter(f"{data} is a file, and not a .jsonl of problems", param_hint="DATA")
+
+
+def check_learning(
+    data: Path | None, pipeline: str | None, profile: Profile | None, own_problems: bool
+) -> None:
+    """What `run` and `serve` are given must suit either physics or a pipeline of the user's own."""
+    if pipeline is None:
+        check_data(data)
+    elif profile:
+        raise typer.BadParameter(
+            "it is for the diagram pipeline, not with --pipeline", param_hint="--profile"
+        )
+    elif own_problems:
+        raise typer.BadParameter("it is for physics, not with --pipeline", param_hint="--own-problems")
+    elif not (data and data.is_dir()):
+        raise typer.BadParameter("--pipeline needs a folder of its items", param_hint="DATA")
 
 
 def model_folder(
@@ -40,7 +88,6 @@ def model_folder(
             raise typer.BadParameter(f"there is no folder {model!r}", param_hint="--model")
         return nullcontext(Path(model))
     from nutsbolts.tasks.registry import registered_model
-    from nutsbolts.tasks.workspace import Workspace
 
     return registered_model(model, Workspace(workspace), experiment)
 

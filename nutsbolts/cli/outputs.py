@@ -1,4 +1,4 @@
-"""Output files that never harm an input, or an earlier output; and text that never harms a terminal."""
+"""Output files that never harm an input, or an earlier output."""
 
 import os
 import shutil
@@ -36,11 +36,6 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         if target.exists():
             shutil.copymode(target, draft)
         yield stream
-
-
-def printable(value: object) -> str:
-    """As text, with control characters and undecodable bytes spelt out."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in str(value))
 
 
 def _identity(path: Path) -> object:

@@ -10,16 +10,16 @@ import typer
 from nutsbolts.cli.options import (
     DEFAULT_WORKSPACE,
     MODEL_HELP,
-    PHYSICS,
+    DaskOption,
     PipelineOption,
     WorkspaceOption,
     check_table_name,
     model_folder,
 )
 from nutsbolts.cli.outputs import check_outputs, replacing
-from nutsbolts.cli.run import DaskOption
 from nutsbolts.datasets.folder import LABEL_TABLE, files_below, wanted_suffixes
 from nutsbolts.datasets.manifest import MANIFEST_NAME
+from nutsbolts.tasks.workspace import PHYSICS, Workspace
 
 if TYPE_CHECKING:
     from nutsbolts.solver.pipeline.pipeline import Pipeline
@@ -53,7 +53,6 @@ def predict(
     check_table_name(out)
     from nutsbolts.flows.server import server_starting
     from nutsbolts.tasks.pipelines import blaming, find_pipeline
-    from nutsbolts.tasks.workspace import Workspace
 
     space, own = Workspace(workspace), None if pipeline is None else find_pipeline(pipeline)
     with ExitStack() as stack:
@@ -63,8 +62,9 @@ def predict(
         check_outputs(out, inputs=_inputs(data, own.suffixes if own else ()) if out else ())
         file = stack.enter_context(replacing(out)) if out else None
         space.create(data)
+        stack.enter_context(space.reserved())
         stack.enter_context(space.telling_of_a_full_disk())
-        with space.reserved(), server_starting(space):
+        with server_starting(space):
             from nutsbolts.cli.ending import print_predicted
             from nutsbolts.flows.predict import predict_flow
             from nutsbolts.tasks.predictions import write_table
@@ -76,7 +76,7 @@ def predict(
 
         if own and pipeline:
             with blaming(pipeline):
-                found = predict_flow(own, data, workspace, folder, {"source": pipeline}, dask)
+                found = predict_flow(own, data, workspace, folder, parameters={"source": pipeline}, dask=dask)
         else:
             found = predict_physics_flow(data, workspace, folder, dask)
         if out and file:

@@ -7,8 +7,7 @@ from typing import Annotated
 
 import typer
 
-from nutsbolts.cli.options import DEFAULT_WORKSPACE, SeedOption, WorkspaceOption
-from nutsbolts.cli.run import DaskOption, Mode
+from nutsbolts.cli.options import DEFAULT_WORKSPACE, DaskOption, Mode, ModeOption, SeedOption, WorkspaceOption
 
 _DOCUMENTS_AT_ONCE = 256
 
@@ -42,7 +41,7 @@ def learn(
     ] = "chemical-disease",
     mentions: MentionsOption = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
-    mode: Annotated[Mode, typer.Option(help="The model of trust.")] = Mode.DEFAULT,
+    mode: ModeOption = Mode.DEFAULT,
     seed: SeedOption = 0,
     dask: DaskOption = None,
 ) -> None:
@@ -57,12 +56,12 @@ def learn(
     declared, space = RelationType.load(relation), Workspace(workspace)
     for source in data:
         space.create(source)
-    with server_starting(space):
-        from nutsbolts.cli.ending import print_ending
-        from nutsbolts.flows.relations import relations_flow
+    with space.reserved(), space.telling_of_a_full_disk():
+        with server_starting(space):
+            from nutsbolts.cli.ending import print_ending
+            from nutsbolts.flows.relations import relations_flow
 
-    with space.telling_of_a_full_disk():
-        outcome = relations_flow(declared, data, workspace, mentions, mode.value, seed, dask)
+        outcome = relations_flow(declared, data, workspace, mentions, mode.value, seed, dask=dask)
     print_ending(outcome, workspace)
 
 

@@ -9,18 +9,23 @@ import typer
 from nutsbolts.cli.options import (
     DEFAULT_WORKSPACE,
     HIGHEST_PORT,
-    PHYSICS,
+    DaskOption,
     HostOption,
+    Mode,
+    ModeOption,
+    OwnProblemsOption,
     PipelineOption,
+    Profile,
+    ProfileOption,
     SeedOption,
     WorkspaceOption,
+    check_learning,
     program,
     workspace_words,
 )
-from nutsbolts.cli.run import DaskOption, Mode, Profile, check_data
 from nutsbolts.tasks import keep_flow_logs
 from nutsbolts.tasks.addresses import LOOPBACK, Dashboard
-from nutsbolts.tasks.workspace import Workspace
+from nutsbolts.tasks.workspace import PHYSICS, Workspace
 
 
 def serve(
@@ -38,10 +43,10 @@ def serve(
     predict_cron: Annotated[str | None, typer.Option(metavar="'M H D M W'", help="When to predict.")] = None,
     workspace: WorkspaceOption = DEFAULT_WORKSPACE,
     pipeline: PipelineOption = None,
-    mode: Annotated[Mode, typer.Option(help="The model of trust.")] = Mode.DEFAULT,
+    mode: ModeOption = Mode.DEFAULT,
     seed: SeedOption = 0,
-    profile: Annotated[Profile | None, typer.Option(help="For diagrams, as for `run`.")] = None,
-    own_problems: Annotated[bool, typer.Option("--own-problems", help="For physics, as for `run`.")] = False,
+    profile: ProfileOption = None,
+    own_problems: OwnProblemsOption = False,
     dask: DaskOption = None,
     port: Annotated[
         int, typer.Option(min=1, max=HIGHEST_PORT, metavar="N", help="Prefect's port.")
@@ -52,11 +57,7 @@ def serve(
 
     Whatever has no schedule is started from Prefect's dashboard.
     """
-    if pipeline is not None and (profile or own_problems):
-        raise typer.BadParameter("--profile and --own-problems are for physics, not with --pipeline")
-    if pipeline is not None and not data.is_dir():
-        raise typer.BadParameter("--pipeline needs a folder of its items", param_hint="DATA")
-    check_data(data)
+    check_learning(data, pipeline, profile, own_problems)
     from nutsbolts.flows.dashboards import Listener, own_prefect, running_prefect, start_prefect
     from nutsbolts.flows.processes import supervised
     from nutsbolts.flows.server import settle

@@ -8,8 +8,14 @@ from typing import Annotated
 
 import typer
 
-from nutsbolts.cli.options import DEFAULT_WORKSPACE, SeedOption, WorkspaceOption, program, workspace_words
-from nutsbolts.cli.run import check_data
+from nutsbolts.cli.options import (
+    DEFAULT_WORKSPACE,
+    SeedOption,
+    WorkspaceOption,
+    check_data,
+    program,
+    workspace_words,
+)
 
 
 class Network(StrEnum):
@@ -49,13 +55,13 @@ def train(
 
     space = Workspace(workspace)
     space.create(data)
-    with server_starting(space):
-        from nutsbolts.cli.ending import plain_console, print_skipped
-        from nutsbolts.flows.train import train_flow
-        from nutsbolts.physics.diagram.networks import NETWORKS_VARIABLE
-
     names = [name.value for name in network or ()]
-    with space.telling_of_a_full_disk():
+    with space.reserved(), space.telling_of_a_full_disk():
+        with server_starting(space):
+            from nutsbolts.cli.ending import plain_console, print_skipped
+            from nutsbolts.flows.train import train_flow
+            from nutsbolts.physics.diagram.networks import NETWORKS_VARIABLE
+
         trained = train_flow(data, workspace, names, seed, effort, pretrained)
     console, where = plain_console(), workspace_words(workspace)
     print_skipped(console, trained.skipped)

@@ -14,10 +14,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
-from uuid import uuid4
 
 from pydantic_core import from_json, to_json
 
+from nutsbolts.solver.files import drafted
 from nutsbolts.solver.pipeline.approximator import Approximator, Role, package_of
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.codec import Codec
@@ -178,10 +178,5 @@ def _read(path: Path, parse: Callable[[bytes], T]) -> T | None:
 
 
 def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid4().hex}.partial")
-    try:
+    with drafted(path) as draft:
         draft.write_bytes(gzip.compress(content, compresslevel=1))
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

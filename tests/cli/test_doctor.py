@@ -52,6 +52,7 @@ def test_opencv_may_be_plain_or_absent_or_overwritten(findings, monkeypatch):
 
 def test_a_workspace_may_be_a_file_or_full_or_damaged(findings, tmp_path, monkeypatch):
     assert "not a folder" in findings("--workspace", "tesseract/runs")["Workspace"]
+    assert "can't hold '%20'" in findings("--workspace", "my%20runs")["Workspace"]
     (tmp_path / "workspace/model").mkdir(parents=True)
     (tmp_path / "workspace/model/model.json").write_text('{"format": 999}')
     (tmp_path / "workspace/mlflow.db").write_text("no database")

@@ -119,7 +119,7 @@ def test_a_full_disk_is_told_and_loses_nothing(market, workspace, earlier, monke
 def test_a_full_disk_is_told_also_when_a_database_is_what_fails(market, workspace, monkeypatch, capsys):
     disk, calls = SimpleNamespace(free=10**9), []
 
-    def fill(*arguments):
+    def fill(*arguments, **options):
         disk.free = 0
         calls.append(arguments)
         raise RuntimeError("Server error '500 Internal Server Error'")

@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 from base64 import b64encode
+from contextvars import Context
 from pathlib import Path
 from threading import Event, Thread
 
@@ -120,19 +121,23 @@ def test_batch_prediction_uses_the_registry_and_not_the_latest_model(shop, capsy
     root, workspace, reference, *_ = shop
     shutil.rmtree(workspace / "model")
     write(root / "new", "a.txt", "9 plums")
+    (root / "new/b.txt").write_bytes(b"\xff")
     scheduled.predict(root / "new", workspace, reference)
-    assert pd.read_parquet(workspace / "predict/predictions.parquet").value.tolist() == ["9"]
+    assert f"Warning: Skipped: 1, first {root / 'new/b.txt'}: unreadable" in capsys.readouterr().out
+    assert pd.read_parquet(workspace / "predict/predictions.parquet").value.dropna().tolist() == ["9"]
     with pytest.raises(ValueError):
         scheduled.predict(root / "new", workspace, reference, "models:/other@champion")
     assert "Error: there is no models:/other@champion" in capsys.readouterr().out
 
 
-def test_the_predict_command_takes_the_champion(shop, tmp_path):
+def test_the_predict_command_takes_the_champion_and_keeps_other_files(shop, tmp_path):
     _, workspace, reference, *_ = shop
     write(tmp_path, "a.txt", "3 dates")
+    write(workspace / "predict", "mine.txt", "kept")
     options = "--pipeline", reference, "--model", "champion", "--workspace", str(workspace)
     assert main(["predict", str(tmp_path / "a.txt"), *options]) == 0
     assert pd.read_parquet(workspace / "predict/predictions.parquet").value.tolist() == ["3"]
+    assert (workspace / "predict/mine.txt").read_text() == "kept"
 
 
 @pytest.mark.parametrize("deployed", [scheduled.learn, scheduled.predict], ids=["learn", "predict"])
@@ -161,8 +166,16 @@ def test_a_run_waits_for_its_turn(workspace, monkeypatch):
     monkeypatch.setattr(turns, "announce", lambda news: waiting.set())
     Thread(target=hold).start()
     held.wait()
-    flow(turns.take_turn, validate_parameters=False)(space, None)
-    assert order == ["first"]
+
+    @flow
+    def second():
+        with turns.turn(space, None):
+            order.append("second")
+            with pytest.raises(ValueError, match="another run"):
+                Context().run(hold)
+
+    second()
+    assert order == ["first", "second"]
 
 
 def test_solve_and_the_served_model_use_the_physics_champion(workspace, tmp_path, capsys):

@@ -1,8 +1,10 @@
 import pickle
+import shutil
 import socket
 
 import pytest
 
+from nutsbolts.tasks.registry import Registry
 from nutsbolts.tasks.tracking import tracked
 from nutsbolts.tasks.workspace import Workspace
 
@@ -40,6 +42,23 @@ def test_a_store_that_cant_be_used_is_named_without_its_password(tmp_path, monke
             with pytest.raises(ValueError, match=cause) as raised, tracked(Workspace(tmp_path), "trial"):
                 pass
             assert "secret" not in str(raised.value) and "\n" not in str(raised.value)
+
+
+def test_a_moved_workspace_finds_its_models_and_writes_nothing_to_its_old_place(workspace, tmp_path):
+    (model := tmp_path / "model").mkdir()
+    (model / "model.json").write_text("first")
+    with tracked(Workspace(workspace), "trial") as tracker:
+        tracker.folder(model)
+    Registry(Workspace(workspace), "trial").add(tracker, "")
+    moved = Workspace(shutil.move(workspace, tmp_path / "Zoë's #1 50%"))
+
+    registry = Registry(moved, "trial")
+    with registry.files(version := registry.latest()) as folder:
+        assert (folder / "model.json").read_text() == "first"
+    assert version.source.startswith(moved.artifacts.as_uri())
+    with tracked(moved, "trial") as tracker:
+        tracker.folder(model)
+    assert len(list(moved.artifacts.rglob("model.json"))) == 2 and not workspace.exists()
 
 
 def test_a_description_that_overflows_loses_whole_paragraphs_from_its_end(workspace):

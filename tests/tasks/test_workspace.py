@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from contextvars import Context
 
 import pytest
 
@@ -8,11 +9,22 @@ from nutsbolts.datasets.folder import read_folder
 from nutsbolts.tasks.workspace import Workspace
 
 
-def test_one_run_at_a_time(tmp_path):
-    with Workspace(tmp_path).reserved(), pytest.raises(ValueError, match="another run"):
-        Workspace(tmp_path).reserved().__enter__()
+def test_one_run_at_a_time_with_the_flows_that_it_calls(tmp_path):
+    def run():
+        with Workspace(tmp_path).reserved():
+            pass
+
     with Workspace(tmp_path).reserved():
-        pass
+        run()
+        with pytest.raises(ValueError, match="another run"):
+            Context().run(run)
+    Context().run(run)
+
+
+def test_a_read_only_place_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # Permissions don't bind root.
+    with pytest.raises(ValueError, match="can't be written to; change its permissions"):
+        Workspace(tmp_path / "runs").create()
 
 
 def test_a_workspace_inside_the_data_is_not_read_as_data(tmp_path):
