@@ -12,7 +12,7 @@ from nutsbolts.ablations.baselines.g_aligner import g_aligner_pipeline
 from nutsbolts.ablations.baselines.stagewise import stagewise
 from nutsbolts.ablations.bench import Bench, System
 from nutsbolts.ablations.experiments import OURS, generated_jobs
-from nutsbolts.ablations.plan import Plan, Variant
+from nutsbolts.ablations.plan import ANSWERS, Plan, Variant
 from nutsbolts.ablations.study import Items, Study, by_labels
 from nutsbolts.datasets.corpus import Case
 from nutsbolts.datasets.folder import Entry, file_digest
@@ -24,8 +24,6 @@ from nutsbolts.physics.diagram.parse import Parse
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.prediction import Prediction
 from nutsbolts.solver.pipeline.scores import Score
-
-ANSWERS = "answers"
 
 
 def parsers(study: Study) -> Plan:
@@ -45,7 +43,8 @@ def parsers(study: Study) -> Plan:
         job = setting.job(system, scorers=[by_labels, partial(_by_answers, cases)])
         variants.append(Variant(name, [job, *generated_jobs(study, setting, system)], OURS))
     note = (
-        f"`{ANSWERS}` is accuracy on the keyed parts of problems that have a figure, by the bundled solver."
+        f"`{ANSWERS}` is accuracy on the keyed parts of problems that have a figure, by the bundled solver. "
+        "On train it is not cross-validated: the solver and the detector have seen those problems."
     )
     return Plan(variants, ratios=("f1", "jaccard"), notes=[note] * bool(cases))
 

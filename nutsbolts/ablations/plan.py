@@ -8,6 +8,8 @@ import pandas as pd
 from nutsbolts.solver.pipeline.scores import Score
 
 COUNTS = ["right", "gold", "predicted"]
+ANSWERS = "answers"
+"""The measure that is an accuracy: each key counts as both gold and predicted."""
 GENERATED = "generated"
 """The split of the rows that come from generated figures, where the data lacks a stage's labels."""
 

@@ -8,6 +8,7 @@ import pandas as pd
 from nutsbolts.ablations import DESCRIPTIONS
 from nutsbolts.ablations.approximators import ALONE, COST, LEFT_OUT, TRUST
 from nutsbolts.ablations.bench import OVERALL
+from nutsbolts.ablations.plan import ANSWERS
 from nutsbolts.ablations.results import SPLIT_TITLES, Results, headlines, shown_measures
 from nutsbolts.ablations.trust import FEWEST_RANKED
 
@@ -32,7 +33,8 @@ def markdown(results: Results) -> str:
 
 
 def _variants(results: Results, scores: pd.DataFrame, ratio: str) -> str:
-    measures, compared = shown_measures(scores), headlines(scores) if ratio == "f1" else []
+    measures = [measure for measure in shown_measures(scores) if ratio == "f1" or measure != ANSWERS]
+    compared = headlines(scores) if ratio == "f1" else []
     cells, rows = scores.set_index(["variant", "measure"]), []
     for variant in results.plan.variants:
         if variant.name in cells.index:
