@@ -20,6 +20,7 @@ from nutsbolts.flows.studies import FOLDER, Studies
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.tasks.ablating import record_variant, run_job, write_results
 from nutsbolts.tasks.records import record_skipped
+from nutsbolts.tasks.workers import workers_at
 from nutsbolts.tasks.workspace import Workspace
 
 _GENERATED = "All of this is on generated data, and says nothing about real data."
@@ -44,6 +45,7 @@ def ablate_flow(
     seed: int = 0,
     quick: bool = False,
     repeats: int = 1,
+    dask: str | None = None,
 ) -> Ablated:
     """Run an experiment on `pipeline`, or on the diagram parser, with `repeats` seeds from `seed` up."""
     names, data = chosen(name, pipeline is not None), Path(data) if data else None
@@ -54,8 +56,11 @@ def ablate_flow(
     if name == ALL and data and not has_sets(data):
         names = tuple(each for each in names if each != "relations")
     given = {"experiment": name, "seed": seed, "repeats": repeats, "quick": quick}
-    with tracked_run(FOLDER, "ablate", data or Workspace(Path(workspace)).generated, workspace, given) as run:
-        studies, folders = Studies(run, data, pipeline, seed, quick), {}
+    with (
+        tracked_run(FOLDER, "ablate", data or Workspace(Path(workspace)).generated, workspace, given) as run,
+        workers_at(dask, run.draft.root) as workers,
+    ):
+        studies, folders = Studies(run, workers, data, pipeline, seed, quick), {}
         notes = [_GENERATED] * (data is None) + [_QUICK] * quick
         for each in names:
             plan = _plan(each, studies, data, seed)

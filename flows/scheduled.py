@@ -121,6 +121,7 @@ def ablate(
     seed: int = 0,
     quick: bool = False,
     repeats: int = 1,
+    dask: str | None = None,
 ) -> None:
     """Run one of the paper's experiments, and leave its tables and plot in the workspace.
 
@@ -132,12 +133,13 @@ def ablate(
         seed: Seeds all that is random.
         quick: Try it out on a few items. For physics they are generated, so leave data empty.
         repeats: Pool this many seeds.
+        dask: local, or the address of a Dask scheduler. Leave it empty for one process.
     """
     from nutsbolts.flows.ablate import ablate_flow
 
     space, own = Workspace(workspace), find_pipeline(pipeline) if pipeline else None
     with turn(space, data), blaming(pipeline):
-        done = namesake(ablate_flow)(experiment, data, workspace, own, seed, quick, repeats)
+        done = namesake(ablate_flow)(experiment, data, workspace, own, seed, quick, repeats, dask)
     show_summary(space, reopened(space, done.run_id).read())
     announce(
         f"The results are in {', '.join(map(str, done.folders.values()))}", skipped_warnings(done.skipped)

@@ -18,6 +18,7 @@ from nutsbolts.solver.pipeline.polling import Polls
 from nutsbolts.tasks.ablating import poll_items, read_items
 from nutsbolts.tasks.ingest import ingest
 from nutsbolts.tasks.problems import ingest_figures, ingest_problems
+from nutsbolts.tasks.workers import Workers
 
 FOLDER = "ablations"
 _SAMPLE = 48, 24  # train and dev figures, of which 36 and 24 are labelled
@@ -29,9 +30,16 @@ class Studies:
     """`failures` counts the items on which each approximator has failed so far."""
 
     def __init__(
-        self, run: Run, data: Path | None, pipeline: Blueprint | None, seed: int, quick: bool
+        self,
+        run: Run,
+        workers: Workers,
+        data: Path | None,
+        pipeline: Blueprint | None,
+        seed: int,
+        quick: bool,
     ) -> None:
         self._run, self._data, self._pipeline, self._seed, self._quick = run, data, pipeline, seed, quick
+        self._workers = workers
         self.skipped: list[Skipped] = []
         self.failures: Counter[str] = Counter()
 
@@ -111,7 +119,8 @@ class Studies:
             progress = self._run.progress
             bar = progress.add_task(f"{pipeline.name}: candidates", total=len(items.entries))
             advance = partial(progress.advance, bar)
-            polls = poll_items(pipeline, items, self._run.workspace.cache, shown, seed, advance)
+            cache = self._run.workspace.cache
+            polls = poll_items(pipeline, items, cache, shown, seed, self._workers, advance)
             progress.remove_task(bar)
             failed = (f"{s}/{name}" for own in polls.values() for s in own for name in own[s].failures)
             self.failures |= Counter(failed)

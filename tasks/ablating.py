@@ -3,8 +3,8 @@
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import pyarrow as pa
@@ -23,13 +23,16 @@ from nutsbolts.datasets.splits import SPLITS
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.cache import CachedTraining, PollCache
 from nutsbolts.solver.pipeline.labels import Labels
-from nutsbolts.solver.pipeline.polling import ApproximatorWarning, Poll, Polls, check_proposed, ready_votes
+from nutsbolts.solver.pipeline.polling import ApproximatorWarning, Polls, check_proposed, ready_votes
 from nutsbolts.solver.pipeline.scores import Score
+from nutsbolts.solver.pipeline.state import States
 from nutsbolts.solver.pipeline.training import Labelled, trained_stages
+from nutsbolts.tasks.candidates import poll_stages
 from nutsbolts.tasks.ingest import load_shard
 from nutsbolts.tasks.records import RATIOS
-from nutsbolts.tasks.shard import cache_digest, sharded
+from nutsbolts.tasks.shard import Shard, cache_digest, sharded
 from nutsbolts.tasks.tracking import Tracker
+from nutsbolts.tasks.workers import Workers
 
 REPORT, PLOT = "report.md", "plot.png"
 _FORMAT = {b"format_version": b"1"}
@@ -49,16 +52,21 @@ def read_items(pipeline: Blueprint, entries: Sequence[Entry], skipped: list[Skip
 
 @task(cache_policy=NO_CACHE)
 def poll_items(
-    pipeline: Blueprint, items: Items, cache: Path, shown: Shown, seed: int, after_item: Callable[[], None]
+    pipeline: Blueprint,
+    items: Items,
+    cache: Path,
+    shown: Shown,
+    seed: int,
+    workers: Workers,
+    advance: Callable[[float], None],
 ) -> dict[str, Polls]:
     """Through the cache that runs use. Approximators that have a `fit` learn from the labels shown."""
     kept, trained = PollCache(pipeline, cache), trained_stages(pipeline)
-    ready = {item: ready_votes(pipeline, item, entry.path) for item, entry in items.entries.items()}
     examples = {
         item: Labelled(
             pipeline.load(entry.path),
             {stage: items.labels[item][stage] for stage in shown[item]},
-            ready[item],
+            ready_votes(pipeline, item, entry.path),
             cache_digest(entry),
         )
         for item, entry in items.entries.items()
@@ -67,15 +75,22 @@ def poll_items(
     training, polls = CachedTraining(pipeline, kept), dict[str, Polls]()
     with warnings.catch_warnings(action="ignore", category=ApproximatorWarning):  # The polls have them.
         training.run(examples, seed)
-        for item, entry in items.entries.items():
-            loaded, states = pipeline.load(entry.path), {**training.states_for(item), **ready[item]}
-            polls[item] = own = dict[str, Poll[Any]]()
-            for name, stage in pipeline.stages.items():
-                fitting = entry.split == "train"
-                own[name] = kept.poll(stage, loaded, cache_digest(entry), own, fitting=fitting, states=states)
-            after_item()
+    training.polls.clear()  # The cache has them.
+    shards = [shard for split in SPLITS for shard in sharded(list(items.entries.values()), split)]
+    for found in workers.map(partial(_polled, pipeline, kept, training.states_for), shards):
+        polls |= found
+        advance(len(found))
     check_proposed(pipeline, polls.values())
-    return polls
+    return {item: polls[item] for item in items.entries}
+
+
+def _polled(
+    pipeline: Blueprint, cache: PollCache, states_for: Callable[[str], States], given: Shard
+) -> Mapping[str, Polls]:
+    shard = poll_stages(pipeline, cache, given, states_for, lambda share: None)
+    for lost in shard.skipped:
+        raise ValueError(f"{lost.path} is {lost.reason}")
+    return shard.polls
 
 
 @task(cache_policy=NO_CACHE, task_run_name="{name}")

@@ -15,6 +15,7 @@ from nutsbolts.cli.options import (
     program,
     workspace_words,
 )
+from nutsbolts.cli.run import DaskOption
 
 _MOST_REPEATS = 100
 
@@ -47,6 +48,7 @@ def ablate(
         bool,
         typer.Option("--quick", help="Try it out on a few generated items, or a few of your pipeline's."),
     ] = False,
+    dask: DaskOption = None,
     names: Annotated[
         bool, typer.Option("--list", callback=_print_names, is_eager=True, help="Name the experiments.")
     ] = False,
@@ -70,7 +72,7 @@ def ablate(
         from nutsbolts.tasks.ablating import REPORT
 
     with space.telling_of_a_full_disk(), blaming(pipeline) if pipeline else nullcontext():
-        done = ablate_flow(name, data, workspace, own, seed, quick, repeats)
+        done = ablate_flow(name, data, workspace, own, seed, quick, repeats, dask)
     console = plain_console()
     for folder in done.folders.values():
         console.print((folder / REPORT).read_text("utf-8"))

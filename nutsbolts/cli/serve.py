@@ -81,7 +81,7 @@ def serve(
             scheduled.learn, name, cron, {**shared, **recipe, "own_problems": own_problems, "dask": dask}
         ),
         deployment(scheduled.predict, name, predict_cron, {**shared, **batch}),
-        deployment(scheduled.ablate, name, None, {**shared, "seed": seed}),
+        deployment(scheduled.ablate, name, None, {**shared, "seed": seed, "dask": dask}),
     ]
     if not (theirs := own_prefect()) and (address := running_prefect(space)):
         raise ValueError(

@@ -10,6 +10,7 @@ import time
 import pytest
 from distributed import Client, LocalCluster
 
+from nutsbolts.flows.ablate import ablate_flow
 from nutsbolts.flows.learn import learn_flow
 from nutsbolts.flows.predict import predict_flow
 from nutsbolts.tasks import cluster
@@ -57,6 +58,19 @@ def test_workers_learn_and_predict_exactly_what_one_process_does(market, workspa
     assert outcome.evaluations == market.outcome.evaluations
     there = predict_flow(market.pipeline, "data", workspace, dask=address)
     assert there.table == predict_flow(market.pipeline, "data", workspace).table
+
+
+def test_an_ablation_has_the_same_numbers_on_workers(market, new_workspace, address, monkeypatch):
+    monkeypatch.chdir(market.root)
+
+    def report(**where):
+        done = ablate_flow("unlabelled", "data", new_workspace(), market.pipeline, quick=True, **where)
+        return (done.folders["unlabelled"] / "report.md").read_text("utf-8")
+
+    market.log()
+    there = report(dask=address)
+    assert {process for *_, process in market.log("words")} - {str(os.getpid())}
+    assert there == report()
 
 
 def test_brief_jobs_go_in_batches_and_come_back_in_order(address, tmp_path):
