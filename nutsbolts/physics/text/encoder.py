@@ -15,6 +15,7 @@ from torch.nn import functional
 from nutsbolts.physics.quantised import quantised, restored
 from nutsbolts.physics.text.tagger import numbered
 from nutsbolts.physics.text.wordpieces import LONGEST, Pieces
+from nutsbolts.physics.threads import one_thread
 
 WIDTH, LAYERS, _HEADS = 384, 4, 12
 _EPSILON = 1e-12
@@ -99,6 +100,7 @@ class Encoder(nn.Module):
         return states
 
     @torch.no_grad()
+    @one_thread()
     def read(self, pieces: Pieces) -> dict[str, Tensor]:
         """By tagger, the `scores` at each piece of one text."""
         states = self(self.batch([pieces]))[0]

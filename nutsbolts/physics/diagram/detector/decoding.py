@@ -14,6 +14,7 @@ from nutsbolts.physics.diagram.detector.outlines import element_of
 from nutsbolts.physics.diagram.detector.trunk import STRIDE, Features
 from nutsbolts.physics.diagram.figure import Pixels
 from nutsbolts.physics.scene import DIRECTED, Element
+from nutsbolts.physics.threads import one_thread
 
 LEAST_SCORE = 0.02
 VIEWS = ((1.0, True), (1.6, False), (0.65, True))
@@ -62,6 +63,7 @@ class View:
 
 
 @torch.inference_mode()
+@one_thread()
 def detect(detector: Detector, image: Pixels) -> dict[Element, float]:
     """Elements and texts in the image's pixels, each with the probability that it is right, best first."""
     views = [_view(detector, image, area * AREA, mirrored) for area, mirrored in VIEWS]

@@ -13,6 +13,7 @@ from nutsbolts.physics.diagram.figure import Figure, Pixels, per_figure
 from nutsbolts.physics.diagram.line.layers import Plane
 from nutsbolts.physics.diagram.line.segments import Numbers
 from nutsbolts.physics.diagram.networks import network_file
+from nutsbolts.physics.threads import one_thread
 
 WEIGHTS = "line_heat.safetensors"
 
@@ -72,7 +73,7 @@ def heat(figure: Figure) -> Plane:
     """Probabilities by map, row and column. They cover `on_paper`, in cells."""
     picture, paper = on_paper(figure)
     network = figure.network if isinstance(figure, MappedFigure) else _cached(network_file(WEIGHTS))
-    with torch.inference_mode():
+    with torch.inference_mode(), one_thread():
         logits = network(torch.from_numpy(paper - picture)[None])
         return nn.functional.pad(logits[0, :, RIM:-RIM, RIM:-RIM].sigmoid(), [RIM] * 4).contiguous().numpy()
 

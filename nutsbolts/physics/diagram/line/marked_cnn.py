@@ -17,6 +17,7 @@ from nutsbolts.physics.diagram.line.heat import ARC, CELL, CORNER, ENDS, LINE, h
 from nutsbolts.physics.diagram.networks import network_file
 from nutsbolts.physics.geometry import project
 from nutsbolts.physics.scene import Element
+from nutsbolts.physics.threads import one_thread
 
 WEIGHTS = "line.safetensors"
 CHANNELS = 7
@@ -61,7 +62,7 @@ def marked_cnn(figure: Figure, candidates: Sequence[Element]) -> list[float]:
     votes = _votes(figure)
     if new := [candidate for candidate in candidates if candidate not in votes]:
         views = torch.from_numpy(np.stack([view(figure, candidate) for candidate in new]))
-        with torch.inference_mode():
+        with torch.inference_mode(), one_thread():
             votes.update(zip(new, _load(network_file(WEIGHTS))(views).sigmoid().tolist(), strict=True))
     return [votes[candidate] for candidate in candidates]
 

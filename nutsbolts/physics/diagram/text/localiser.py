@@ -15,6 +15,7 @@ from nutsbolts.physics.diagram.text.crops import HEIGHT, window
 from nutsbolts.physics.diagram.text.reader import convolution
 from nutsbolts.physics.geometry import Box
 from nutsbolts.physics.scene import Text
+from nutsbolts.physics.threads import one_thread
 
 WEIGHTS = "localiser.safetensors"
 
@@ -52,7 +53,7 @@ def localiser(figure: Figure, candidates: Sequence[Text]) -> list[float | None]:
     if not candidates:
         return []
     views = torch.from_numpy(np.stack([view(figure, candidate.box) for candidate in candidates]))
-    with torch.inference_mode():
+    with torch.inference_mode(), one_thread():
         return list(_load(network_file(WEIGHTS))(views).sigmoid().tolist())
 
 

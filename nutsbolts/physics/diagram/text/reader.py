@@ -13,6 +13,7 @@ from nutsbolts.physics.diagram.figure import Pixels
 from nutsbolts.physics.diagram.networks import network_file
 from nutsbolts.physics.diagram.text.crops import COLUMN, HEIGHT
 from nutsbolts.physics.diagram.text.decoding import ALPHABET, readings
+from nutsbolts.physics.threads import one_thread
 
 WEIGHTS = "reader.safetensors"
 GAP = 2 * COLUMN
@@ -82,7 +83,7 @@ def read_lines(lines: Sequence[Pixels], reader: Reader | None = None) -> list[di
     reader = reader or _load(network_file(WEIGHTS))
     strip, used, frames = lay_out(lines)
     device = reader.head.weight.device
-    with torch.inference_mode():
+    with torch.inference_mode(), one_thread():
         chances = reader(strip.to(device), used.to(device)).exp().cpu().numpy()
     return [readings(chances[span]) for span in frames]
 

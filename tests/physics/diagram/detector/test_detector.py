@@ -3,6 +3,7 @@ import math
 import cv2
 import numpy as np
 import pytest
+import torch
 
 from nutsbolts.physics.diagram.detector import HELD_OUT, WEIGHTS, elements, text_boxes
 from nutsbolts.physics.diagram.detector.held_out import read_held_out, write_held_out
@@ -35,6 +36,16 @@ def pushed_block():
     cv2.fillPoly(image, [np.array([(360, 190), (338, 182), (338, 198)])], (200, 30, 30), cv2.LINE_AA)
     cv2.putText(image, "20 N", (280, 171), cv2.FONT_HERSHEY_SIMPLEX, 0.9, (0, 0, 0), 1, cv2.LINE_AA)
     return image
+
+
+def test_votes_are_the_same_on_any_number_of_threads():
+    before, found = torch.get_num_threads(), []
+    for threads in (1, 2):
+        torch.set_num_threads(threads)
+        found.append(elements(Figure(pushed_block())))
+        assert torch.get_num_threads() == threads
+    torch.set_num_threads(before)
+    assert found[0] == found[1]
 
 
 @pytest.mark.parametrize(("scale", "grey"), [(1, False), (0.7, True), (2, False)])
