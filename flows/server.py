@@ -34,7 +34,11 @@ def server_starting(workspace: Workspace) -> Iterator[None]:
     with ThreadPoolExecutor(1, initializer=_block_interrupts) as pool:
         started = pool.submit(SubprocessASGIServer().start)
         yield
-        started.result()
+        try:
+            started.result()
+        except RuntimeError as error:
+            mend = "try again when the machine is less busy, or set PREFECT_API_URL to a server of your own"
+            raise ValueError(f"Prefect's temporary server didn't start; {mend}") from error
 
 
 def settle(workspace: Workspace) -> None:
