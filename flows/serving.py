@@ -12,6 +12,7 @@ from prefect import Flow
 from prefect.client.schemas.schedules import CronSchedule
 from prefect.deployments.runner import RunnerDeployment
 from prefect.runner import Runner
+from prefect.server.schemas import schedules
 from prefect.settings import PREFECT_API_URL, PREFECT_UI_URL, temporary_settings
 from prefect.types.entrypoint import EntrypointType
 
@@ -24,18 +25,28 @@ _LONGEST_STOP = 20  # seconds
 def deployment(
     flow: Flow[..., Any], name: str, cron: str | None, parameters: Mapping[str, object]
 ) -> RunnerDeployment:
-    try:
-        schedule = None if cron is None else CronSchedule(cron=cron, timezone="UTC")
-    except ValueError as error:
-        raise ValueError(f"{cron!r} is no cron schedule; '0 2 * * *' is every day at 02:00 UTC") from error
     return RunnerDeployment.from_flow(
         flow,
         name,
-        schedules=[schedule] if schedule else [],
+        schedules=[] if cron is None else [_schedule(cron)],
         parameters=dict(parameters),
         description=(flow.description or "").partition("\n")[0],
         entrypoint_type=EntrypointType.MODULE_PATH,
     )
+
+
+def _schedule(cron: str) -> CronSchedule:
+    try:
+        schedule = CronSchedule(cron=cron, timezone="UTC")
+    except ValueError as error:
+        raise ValueError(f"{cron!r} is no cron schedule; '0 2 * * *' is every day at 02:00 UTC") from error
+    try:
+        asyncio.run(schedules.CronSchedule(cron=cron, timezone="UTC").get_dates(n=1))
+    except ValueError as error:
+        raise ValueError(
+            f"{cron!r} never falls due; its fields are minute, hour, day, month, weekday"
+        ) from error
+    return schedule
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """`nutsbolts serve` and `nutsbolts ui`, as real processes with real servers."""
 
 import os
+import shlex
 import signal
 import socket
 import subprocess
@@ -175,6 +176,7 @@ def test_ui_ends_cleanly_on_sigterm_and_a_run_that_loses_mlflow_keeps_the_last_m
     ("arguments", "cause"),
     [
         ("serve data --cron nightly", "'nightly' is no cron schedule"),
+        ("serve data --predict-cron '0 0 30 2 *'", "never falls due"),
         ("serve data --port {taken}", "choose another --port"),
         ("ui --port {taken}", "choose another --port"),
         ("ui --port {free} --prefect-port {taken}", "choose another --prefect-port"),
@@ -185,7 +187,7 @@ def test_a_mistake_is_told_before_any_server_starts(data, workspace, monkeypatch
     monkeypatch.chdir(data.parent)
     monkeypatch.setattr(os, "environ", dict(os.environ))
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        words = arguments.format(taken=taken.getsockname()[1], free=free_port()).split()
+        words = shlex.split(arguments.format(taken=taken.getsockname()[1], free=free_port()))
         assert main([*words, "--workspace", str(workspace)]) != 0
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line and not list(workspace.glob("prefect/*.log"))
