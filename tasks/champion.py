@@ -160,21 +160,28 @@ def _compared(
     """The champion is scored anew, since it runs on today's code. If it can't run, its last score stands."""
     wins, clauses = True, []
     for phase in phases:
-        with registry.files(champion) as folder:
-            try:
-                theirs = dev_score(rescore(phase.part, folder)) or 0.0
-            except ValueError as error:
-                if phase.score_tag not in champion.tags:
-                    cause = literal(str(error).replace(str(folder), "it"))
-                    fault = f"version {champion.version} can't be scored on today's dev items: {cause}"
-                    return False, f"{fault}; to replace it, move the alias in MLflow"
-                theirs = float(champion.tags[phase.score_tag])
+        try:
+            theirs = _rescored(registry, champion, phase.part, rescore)
+        except ValueError as error:
+            if phase.score_tag not in champion.tags:
+                fault = f"version {champion.version} can't be scored on today's dev items: {literal(error)}"
+                return False, f"{fault}; to replace it, move the alias in MLflow"
+            theirs = float(champion.tags[phase.score_tag])
         registry.tag(champion, {phase.score_tag: theirs})
         ours = phase.score or 0.0
         wins &= ours >= theirs - _ROUNDING
         subject = f"on {phase.part}s its" if phase.part else "its"
         clauses.append(f"{subject} dev F1 is {ours:.4f}, and version {champion.version} has {theirs:.4f}")
     return wins, f"{'; '.join(clauses)} on the same items"
+
+
+def _rescored(registry: Registry, version: ModelVersion, part: str, rescore: Rescore) -> float:
+    """Raises ValueError if its files are gone, or it can't run."""
+    with registry.files(version) as folder:
+        try:
+            return dev_score(rescore(part, folder)) or 0.0
+        except ValueError as error:
+            raise ValueError(str(error).replace(str(folder), "it")) from error
 
 
 def _falls(phases: list[Contender], before: Mapping[str, float], version: str) -> Iterator[str]:

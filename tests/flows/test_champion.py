@@ -1,5 +1,6 @@
 """Which models become the champion. Their scores and trust are made up here, so nothing is fitted."""
 
+import shutil
 from types import SimpleNamespace
 from uuid import uuid4
 
@@ -80,6 +81,12 @@ def test_a_champion_that_cant_run_keeps_its_score_only_for_the_same_items_and_sc
     for changed in (phase(10, dev=3), phase(10, yardstick="laxer")):
         stuck = contest(changed)
         assert not stuck.is_champion and "it was fitted with another pipeline" in stuck.reason
+
+
+def test_a_champion_whose_files_were_deleted_can_be_replaced(contest, workspace):
+    contest(phase(5))
+    shutil.rmtree(workspace / "artifacts")
+    assert contest(phase(5), rescore=scoring(9)).is_champion
 
 
 def test_the_scoring_changes_with_what_counts_as_the_same_and_not_with_the_approximators():
