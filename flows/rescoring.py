@@ -4,13 +4,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from nutsbolts.datasets.folder import Folder
-from nutsbolts.flows.polling import polled_shards
-from nutsbolts.flows.progress import progress_bars
+from nutsbolts.flows.progress import counting, progress_bars
 from nutsbolts.solver.pipeline.blueprint import Blueprint
 from nutsbolts.solver.pipeline.cache import PollCache
 from nutsbolts.solver.pipeline.model import predict_polls
 from nutsbolts.solver.pipeline.scores import Score, summed
 from nutsbolts.solver.pipeline.storage import read_model
+from nutsbolts.tasks.candidates import poll_stages
 from nutsbolts.tasks.evaluate import item_scores
 from nutsbolts.tasks.ingest import ingest
 from nutsbolts.tasks.shard import sharded
@@ -45,9 +45,9 @@ def _dev_scores(pipeline: Blueprint, model: Path, folder: Folder, workspace: Wor
     fitted, cache = read_model(model, pipeline), PollCache(pipeline, workspace.cache)
     shards, scores = sharded([entry for entry in folder.entries if entry.label_digest], "dev"), []
     with progress_bars() as bars:
-        for shard in polled_shards(
-            pipeline, cache, shards, lambda _: fitted.states, bars, "the champion on dev"
-        ):
+        advance = counting(bars, f"{pipeline.name}: the champion on dev", len(shards))
+        polled = (poll_stages(pipeline, cache, each, lambda _: fitted.states, advance) for each in shards)
+        for shard in (each for each in polled if each.entries):
             predictions = predict_polls(pipeline, fitted, shard.polls)
             for item, prediction in predictions.items():
                 for name, error in prediction.failures.items():

@@ -1,9 +1,9 @@
-"""Proposing and judging one stage's candidates for a shard, and training the approximators that need it."""
+"""Proposing and judging a shard's candidates, and training the approximators that need it."""
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
+from itertools import product
 
 from prefect import task
 from prefect.cache_policies import NO_CACHE
@@ -17,30 +17,6 @@ from nutsbolts.tasks.ingest import load_shard
 from nutsbolts.tasks.shard import Shard, cache_digest
 
 
-@task(cache_policy=NO_CACHE, task_run_name="{stage}-{shard.name}")
-def poll_shard(
-    pipeline: Blueprint,
-    cache: PollCache,
-    shard: Shard,
-    stage: str,
-    states_for: Callable[[str], States],
-    after_item: Callable[[], None],
-) -> None:
-    """Add a stage to `shard.polls`. `states_for(id)` gives the trained approximators' states for an item."""
-    with _failures_kept_quiet():
-        for entry in shard.entries:
-            polls = shard.polls.setdefault(entry.id, {})
-            polls[stage] = cache.poll(
-                pipeline.stages[stage],
-                shard.items[entry.id],
-                cache_digest(entry),
-                polls,
-                fitting=shard.split == "train",
-                states={**states_for(entry.id), **ready_votes(pipeline, entry.id, entry.path)},
-            )
-            after_item()
-
-
 def poll_stages(
     pipeline: Blueprint,
     cache: PollCache,
@@ -48,11 +24,24 @@ def poll_stages(
     states_for: Callable[[str], States],
     tick: Callable[[float], None],
 ) -> Shard:
-    """A loaded and polled copy of a shard, made without Prefect. `tick` is told each share that is done."""
+    """A loaded and polled copy of a shard, made without Prefect.
+
+    `states_for(id)` gives the trained approximators' states for an item. `tick` is told each share done.
+    """
     shard, share = given.unloaded(), 1 / (len(pipeline.stages) * len(given.entries))
     load_shard.fn(pipeline, shard)
-    for stage in pipeline.stages:
-        poll_shard.fn(pipeline, cache, shard, stage, states_for, partial(tick, share))
+    with _failures_kept_quiet():
+        for (name, stage), entry in product(pipeline.stages.items(), shard.entries):
+            polls = shard.polls.setdefault(entry.id, {})
+            polls[name] = cache.poll(
+                stage,
+                shard.items[entry.id],
+                cache_digest(entry),
+                polls,
+                fitting=shard.split == "train",
+                states={**states_for(entry.id), **ready_votes(pipeline, entry.id, entry.path)},
+            )
+            tick(share)
     return shard
 
 
