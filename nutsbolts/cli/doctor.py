@@ -76,7 +76,7 @@ def _tesseract() -> str:
 
     if not (program := find_tesseract()):
         raise ValueError(
-            f"it is not on PATH, so diagrams' labels have one reader less; run {_INSTALL_TESSERACT}"
+            f"it is not on PATH, and --profile full and the tutorial use it; run {_INSTALL_TESSERACT}"
         )
     try:
         listed = subprocess.run(
