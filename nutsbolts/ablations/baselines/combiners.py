@@ -12,6 +12,7 @@ from nutsbolts.solver.psl.compiled import Floats
 
 _STUMPS = 100
 _SUREST = 1e-4
+_FEWEST_FOR_TREES = 50  # True, and false, labelled candidates. With fewer, a regression does better.
 
 
 def best_predictor(ballot: Ballot) -> Floats:
@@ -54,6 +55,8 @@ def adaboost(ballot: Ballot) -> Floats:
 def gradient_boosting(ballot: Ballot) -> Floats:
     """The stage's learned judges, which are boosted trees on votes and features; else such trees on votes."""
     if ballot.judged.empty:
+        if min((ballot.truth == side).sum() for side in (0, 1)) < _FEWEST_FOR_TREES:
+            return weighted_average(ballot)
         rows, known = with_kinds(ballot.votes.to_numpy(float), ballot.kinds), ~np.isnan(ballot.truth)
         return np.asarray(boost(rows[known], ballot.truth[known] == 1, ballot.seed).predict_proba(rows)[:, 1])
     vote = ballot.judged.mean(axis="columns").fillna(ballot.votes.mean(axis="columns")).fillna(0)
