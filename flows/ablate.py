@@ -45,6 +45,7 @@ def ablate_flow(
     seed: int = 0,
     quick: bool = False,
     repeats: int = 1,
+    *,
     dask: str | None = None,
 ) -> Ablated:
     """Run an experiment on `pipeline`, or on the diagram parser, with `repeats` seeds from `seed` up."""

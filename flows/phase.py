@@ -1,6 +1,5 @@
 """Fitting and scoring one pipeline: candidates per stage, grounding, joint learning and evaluation."""
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +19,7 @@ from nutsbolts.tasks.candidates import train_approximators
 from nutsbolts.tasks.checkpoints import Checkpoint
 from nutsbolts.tasks.evaluate import Evaluation
 from nutsbolts.tasks.gathering import Gathered, gather_shards
-from nutsbolts.tasks.ingest import load_shard
+from nutsbolts.tasks.ingest import load_shard, warn_of_ignored
 from nutsbolts.tasks.learning import ground_shards, learn_jointly
 from nutsbolts.tasks.records import record_model, record_round, record_scores
 from nutsbolts.tasks.scoring import evaluate_split
@@ -74,9 +73,7 @@ class Phase:
             if self.shards[split] and (held_out := self._gather(split, f"candidates of {split}")):
                 evaluations[split] = self._evaluate(split, fitted, [(each, None) for each in held_out])
         record_scores(self.tracker, self.pipeline, list(evaluations.values()))
-        if ignored := self.ignored:
-            stages = list(self.pipeline.stages)
-            warnings.warn(f"labels for {sorted(ignored)} were ignored: the stages are {stages}", stacklevel=1)
+        warn_of_ignored(self.pipeline, self.ignored)
         return Outcome(self.tracker.run_id, Model(self.pipeline, fitted), evaluations, self.skipped)
 
     def _train(self, seed: int) -> None:

@@ -139,7 +139,7 @@ def ablate(
 
     space, own = Workspace(workspace), find_pipeline(pipeline) if pipeline else None
     with turn(space, data), blaming(pipeline):
-        done = namesake(ablate_flow)(experiment, data, workspace, own, seed, quick, repeats, dask)
+        done = namesake(ablate_flow)(experiment, data, workspace, own, seed, quick, repeats, dask=dask)
     show_summary(space, reopened(space, done.run_id).read())
     announce(
         f"The results are in {', '.join(map(str, done.folders.values()))}", skipped_warnings(done.skipped)

@@ -23,6 +23,7 @@ from nutsbolts.tasks.workers import Workers
 FOLDER = "ablations"
 _SAMPLE = 48, 24  # train and dev figures, of which 36 and 24 are labelled
 _QUICK_SAMPLE = 4, 2
+_FEWEST_LABELLED = 2  # One to fit, and one to score.
 _QUICK_ITEMS = 8  # of each split, labelled and not
 
 
@@ -47,11 +48,9 @@ class Studies:
     def study(self) -> Study:
         with waiting(self._run.progress, "Ingest"):
             study = self._of_own(self._pipeline) if self._pipeline else self._of_diagrams()
-        labelled = study.items.labelled
-        held_out = len(labelled.entries) - len(labelled.train)
-        if len(labelled.train) < (1 if held_out else 2):
+        if (count := len(study.items.labelled.train)) < _FEWEST_LABELLED:
             raise ValueError(
-                f"an ablation needs labelled train items, and {self._data} has {len(labelled.train)}"
+                f"an ablation needs {_FEWEST_LABELLED} labelled train items, and {self._data} has {count}"
             )
         return study
 

@@ -28,25 +28,28 @@ from nutsbolts.solver.pipeline.scores import Score
 from nutsbolts.solver.pipeline.state import States
 from nutsbolts.solver.pipeline.training import Labelled, trained_stages
 from nutsbolts.tasks.candidates import poll_stages
-from nutsbolts.tasks.ingest import load_shard
+from nutsbolts.tasks.ingest import load_shard, warn_of_ignored
 from nutsbolts.tasks.records import RATIOS
 from nutsbolts.tasks.shard import Shard, cache_digest, sharded
 from nutsbolts.tasks.tracking import Tracker
 from nutsbolts.tasks.workers import Workers
 
 REPORT, PLOT = "report.md", "plot.png"
-_FORMAT = {b"format_version": b"1"}
+_FORMAT = {b"nutsbolts.ablations.version": b"1"}
 
 
 def read_items(pipeline: Blueprint, entries: Sequence[Entry], skipped: list[Skipped]) -> Items:
     """Those that can be read with their labels. The others are added to `skipped`."""
     readable, labels = dict[str, Entry](), dict[str, Labels]()
+    ignored = set[str]()
     for shard in (shard for split in SPLITS for shard in sharded(entries, split)):
         load_shard(pipeline, shard)
         readable |= {entry.id: entry for entry in shard.entries}
         labels |= {item: given for item, given in shard.labels.items() if given}
         skipped += shard.skipped
+        ignored |= shard.ignored
         shard.items.clear()
+    warn_of_ignored(pipeline, ignored)
     return Items(readable, labels)
 
 

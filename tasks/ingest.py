@@ -1,6 +1,7 @@
 """Finding a pipeline's items, and loading them with their labels."""
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +54,13 @@ def load_shard(pipeline: Blueprint, shard: Shard) -> None:
             shard.items[entry.id] = item
     shard.entries = [entry for entry in shard.entries if entry.id in shard.items]
     shard.ignored = reader.ignored
+
+
+def warn_of_ignored(pipeline: Blueprint, keys: Collection[str]) -> None:
+    """`keys` are those of labels that name no stage."""
+    if keys:
+        stages = list(pipeline.stages)
+        warnings.warn(f"labels for {sorted(keys)} were ignored: the stages are {stages}", stacklevel=1)
 
 
 def _joined(row: Mapping[str, Any] | None, file: Mapping[str, Any] | None) -> Mapping[str, Any] | None:

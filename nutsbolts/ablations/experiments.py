@@ -35,7 +35,10 @@ def joint(study: Study) -> Plan:
         "ours, without learned judges": systems.without_judges,
         OURS: systems.default,
     }
-    note = "The first five decide stage by stage. Of those, only gradient boosting has the learned judges."
+    note = (
+        "The first five decide stage by stage. Of those, only gradient boosting has the learned judges. "
+        "The joint models have them too, even that with no learning of weights, unless their name says not."
+    )
     return Plan(
         [Variant(name, jobs(study, study.labelled, way), OURS) for name, way in ways.items()], notes=[note]
     )

@@ -1,6 +1,5 @@
 """`nutsbolts ablate`: the paper's experiments."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -9,13 +8,13 @@ import typer
 from nutsbolts.ablations import ALL, DESCRIPTIONS, FOR_ANY_PIPELINE, chosen
 from nutsbolts.cli.options import (
     DEFAULT_WORKSPACE,
+    DaskOption,
     PipelineOption,
     SeedOption,
     WorkspaceOption,
     program,
     workspace_words,
 )
-from nutsbolts.cli.run import DaskOption
 
 _MOST_REPEATS = 100
 
@@ -66,13 +65,14 @@ def ablate(
 
     own, space = None if pipeline is None else find_pipeline(pipeline), Workspace(workspace)
     space.create(data)
-    with server_starting(space):
-        from nutsbolts.cli.ending import plain_console, print_skipped
-        from nutsbolts.flows.ablate import ablate_flow
-        from nutsbolts.tasks.ablating import REPORT
+    with space.reserved(), space.telling_of_a_full_disk():
+        with server_starting(space):
+            from nutsbolts.cli.ending import plain_console, print_skipped
+            from nutsbolts.flows.ablate import ablate_flow
+            from nutsbolts.tasks.ablating import REPORT
 
-    with space.telling_of_a_full_disk(), blaming(pipeline) if pipeline else nullcontext():
-        done = ablate_flow(name, data, workspace, own, seed, quick, repeats, dask)
+        with blaming(pipeline):
+            done = ablate_flow(name, data, workspace, own, seed, quick, repeats, dask=dask)
     console = plain_console()
     for folder in done.folders.values():
         console.print((folder / REPORT).read_text("utf-8"))

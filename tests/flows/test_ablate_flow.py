@@ -5,6 +5,7 @@ import shutil
 
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 from PIL import Image
 
@@ -51,6 +52,9 @@ def test_every_experiment_for_any_pipeline_writes_tables_and_a_plot(data, worksp
         table = scores(done, name)
         assert set(table.split) == {"train", "dev"} and (table.f1_low <= table.f1_high).all()
         assert Image.open(folder / "plot.png").width > 400
+        assert pq.read_schema(folder / "counts.parquet").metadata[b"nutsbolts.ablations.version"] == b"1"
+    joint = scores(done, "joint").query("split == 'dev' and measure == 'number'").set_index("variant").f1
+    assert joint["gradient boosting"] == joint["weighted average"] > 0.6
     assert r"short \| \<b\>" in (done.folders["approximators"] / "report.md").read_text("utf-8")
 
 
@@ -138,10 +142,15 @@ def test_vote_sets_are_read_from_a_folder(workspace, tmp_path):
         ablate_flow("relations", tmp_path, workspace)
 
 
-def test_data_without_labels_is_refused(workspace, tmp_path):
+def test_too_few_labels_are_refused_and_a_mistyped_stage_is_named(workspace, tmp_path):
     (tmp_path / "data").mkdir()
-    (tmp_path / "data" / "a.txt").write_text("1 2")
-    with pytest.raises(ValueError, match="needs labelled train items"):
+    for number, (name, stage) in enumerate({"a": "number", "b": "numbr", "dev": "number"}.items()):
+        (tmp_path / "data" / f"{name}.txt").write_text(f"take {number}")
+        (tmp_path / "data" / f"{name}.json").write_text(json.dumps({stage: [str(number)]}))
+    with (
+        pytest.warns(UserWarning, match="numbr"),
+        pytest.raises(ValueError, match=r"needs 2 labelled train items, and .* has 1"),
+    ):
         ablate_flow("joint", tmp_path / "data", workspace, numbers())
 
 
