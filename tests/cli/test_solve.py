@@ -45,7 +45,7 @@ def bundled():
 def solver(bundled, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     solver = Solver(bundled)
-    monkeypatch.setattr(solve, "_solver", lambda model, confidence: solver)
+    monkeypatch.setattr(solve, "_solver", lambda model, workspace, confidence: solver)
     return solver
 
 
