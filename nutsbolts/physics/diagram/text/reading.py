@@ -7,7 +7,7 @@ from typing import cast
 import cv2
 import numpy as np
 
-from nutsbolts.physics.diagram.figure import Figure, Pixels, per_figure
+from nutsbolts.physics.diagram.figure import Figure, Pixels
 from nutsbolts.physics.diagram.text.crops import line_crop, page, zoomed
 from nutsbolts.physics.diagram.text.decoding import pooled
 from nutsbolts.physics.diagram.text.grammar import plausibility
@@ -67,10 +67,13 @@ def read_boxes(figure: Figure, boxes: Mapping[Box, float]) -> dict[Text, float]:
 
 
 def readings(figure: Figure, boxes: Iterable[Box]) -> dict[Box, Reading]:
-    """What each box says. A figure's boxes are read once, however many approximators ask."""
-    known, boxes = _known(figure), list(boxes)
-    fitted = {box: _snapped(figure, box) for box in boxes if box not in known}
-    fresh = [box for box in dict.fromkeys(fitted.values()) if box not in known]
+    """What each box says.
+
+    Approximators share no readings. The last digits of one depend on what it was read beside, so a vote would
+    vary with who had asked before, and so with what a cache held.
+    """
+    fitted = {box: _snapped(figure, box) for box in boxes}
+    known, fresh = dict[Box, Reading](), list(dict.fromkeys(fitted.values()))
     gray, zoom = page(figure)
     for box, chances in zip(fresh, _read([(gray, zoomed(box, zoom)) for box in fresh]), strict=True):
         known[box] = Reading(box, chances)
@@ -80,9 +83,8 @@ def readings(figure: Figure, boxes: Iterable[Box]) -> dict[Box, Reading]:
     for (box, _), chances in zip(turned, _read([line for _, line in turned]), strict=True):
         long = {t: _TILTED_PRIOR * c for t, c in chances.items() if len(spelling(t)) >= _TILTED_LENGTH}
         known[box] = max(known[box], Reading(box, long, tilted=True), key=lambda reading: reading.confidence)
-    known.update({box: known[snapped] for box, snapped in fitted.items() if box not in known})
-    sizes = type_sizes(figure, [known[box] for box in boxes])
-    return {box: _recased(figure, known[box], list(sizes.values())) for box in boxes}
+    sizes = list(type_sizes(figure, known.values()).values())
+    return {box: _recased(figure, known[snapped], sizes) for box, snapped in fitted.items()}
 
 
 def type_sizes(figure: Figure, read: Iterable[Reading]) -> dict[Box, float]:
@@ -96,11 +98,6 @@ def type_sizes(figure: Figure, read: Iterable[Reading]) -> dict[Box, float]:
     return {
         box: size for box in whole if not has_twin(sure[box]) and (size := type_size(figure, box, sure[box]))
     }
-
-
-@per_figure
-def _known(figure: Figure) -> dict[Box, Reading]:
-    return {}
 
 
 def _read(lines: list[_Line]) -> list[dict[str, float]]:

@@ -5,11 +5,13 @@ import numpy as np
 import pytest
 import torch
 
+from nutsbolts.physics.diagram.detected import texts
 from nutsbolts.physics.diagram.detector import HELD_OUT, WEIGHTS, elements, text_boxes
 from nutsbolts.physics.diagram.detector.held_out import read_held_out, write_held_out
 from nutsbolts.physics.diagram.detector.training import train
 from nutsbolts.physics.diagram.figure import Figure, resample
 from nutsbolts.physics.diagram.networks import NETWORKS_VARIABLE, Training
+from nutsbolts.physics.diagram.text.components import components
 from nutsbolts.physics.geometry import overlap
 from nutsbolts.physics.scene import Element, Scene, Text
 from nutsbolts.physics.scoring import score_scene
@@ -46,6 +48,12 @@ def test_votes_are_the_same_on_any_number_of_threads():
         assert torch.get_num_threads() == threads
     torch.set_num_threads(before)
     assert found[0] == found[1]
+
+
+def test_one_proposer_of_texts_leaves_no_trace_in_another_s_votes():
+    alone, shared = Figure(pushed_block()), Figure(pushed_block())
+    assert texts(shared)
+    assert components(shared) == components(alone) != {}
 
 
 @pytest.mark.parametrize(("scale", "grey"), [(1, False), (0.7, True), (2, False)])
