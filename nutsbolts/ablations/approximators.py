@@ -36,11 +36,12 @@ ALONE, LEFT_OUT = "alone", "left out"
 
 def approximators(study: Study) -> Plan:
     generated, variants = study.on_generated(study.pipeline), list[Variant]()
+    studied = study.sizes.studied
     for stage in study.pipeline.stages:
         if generated and stage in study.stand_ins:
-            variants += _of_stage(generated, stage, partial(as_generated, GENERATED, [stage]))
+            variants += _of_stage(generated, stage, studied, partial(as_generated, GENERATED, [stage]))
         elif study.items.with_labels_of(stage):
-            variants += _of_stage(study.labelled, stage, by_labels)
+            variants += _of_stage(study.labelled, stage, studied, by_labels)
     jobs = [study.withholding.task(trust_and_accuracy, None)]
     if generated := study.on_generated(study.withholding.pipeline):
         jobs.append(generated.task(trust_and_accuracy, study.stand_ins))
@@ -48,11 +49,11 @@ def approximators(study: Study) -> Plan:
     return Plan(variants, {TRUST: jobs, COST: [study.labelled.task(_costs, study.sizes.timed)]}, notes=[note])
 
 
-def _of_stage(whole: Setting, name: str, scorer: Scorer) -> Iterator[Variant]:
+def _of_stage(whole: Setting, name: str, studied: int, scorer: Scorer) -> Iterator[Variant]:
     stage, everyone = whole.pipeline.stages[name], f"{name}: all"
     apart = _apart(whole, name, None)
     yield Variant(everyone, [apart.job(systems.default, scorers=[scorer])], panel=name)
-    for voter in stage.approximators.values():
+    for voter in list(stage.approximators.values())[:studied]:
         jobs = {
             ALONE: apart.job(partial(stagewise, partial(_alone, voter.name, voter.role)), scorers=[scorer])
         }

@@ -77,6 +77,7 @@ def _worth(scores: pd.DataFrame, results: Results) -> Figure:
         own = trust[trust["stage"] == stage]
         right.scatter(own["accuracy"], own["trust"], color=colour, label=stage)
     left.set(xscale="symlog", xlabel="ms an item", ylabel="F1 that its stage loses without it")
+    left.xaxis.set_major_formatter("{x:g}")
     right.axline((0.5, 0.5), slope=1, color="grey", linewidth=0.5)
     right.set(xlabel="true balanced accuracy", ylabel="trust, learned with no labels")
     right.legend()

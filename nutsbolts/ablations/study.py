@@ -8,7 +8,7 @@ import pandas as pd
 
 from nutsbolts.ablations.bench import Bench, Poller, System
 from nutsbolts.ablations.plan import Job, counts
-from nutsbolts.ablations.trials import Budget, trials
+from nutsbolts.ablations.trials import EVERY, Budget, trials
 from nutsbolts.datasets.corpus import Case
 from nutsbolts.datasets.folder import Entry
 from nutsbolts.solver.pipeline.approximator import package_of
@@ -24,15 +24,19 @@ Scorer = Callable[[Bench, Mapping[str, Prediction]], Iterator[tuple[str, str, st
 
 @dataclass(frozen=True)
 class Sizes:
-    """How much an experiment does. With no `folds`, only the held-out splits are scored."""
+    """How much an experiment does. With no `folds`, only the held-out splits are scored.
+
+    `studied` is how many approximators of each stage are tried alone and left out.
+    """
 
     folds: int = 3
     labelled: tuple[int, ...] = (10, 25)
     unlabelled: tuple[int, ...] = (0, 100)
     timed: int = 20
+    studied: int = EVERY
 
 
-QUICK = Sizes(folds=0, labelled=(2,), unlabelled=(0,), timed=1)
+QUICK = Sizes(folds=0, labelled=(2,), unlabelled=(0,), timed=1, studied=1)
 
 
 class Items:
