@@ -21,7 +21,7 @@ def rescore(
     pipeline: Blueprint, data: Path, workspace: Workspace, part: str, model: Path
 ) -> dict[str, Score]:
     """Raises ValueError if the model doesn't suit the pipeline, or an approximator fails."""
-    return _dev_scores(pipeline, model / part, ingest(pipeline, data), workspace)
+    return _dev_scores(pipeline, model / part, ingest(pipeline, data, workspace.cache), workspace)
 
 
 def rescore_physics(data: Path, workspace: Workspace, part: str, model: Path) -> dict[str, Score]:
@@ -33,7 +33,8 @@ def rescore_physics(data: Path, workspace: Workspace, part: str, model: Path) ->
     diagrams, diagram_model, problem_model = physics_models(model)
     corpus = ingest_problems(data)
     if part != PROBLEM_PHASE:
-        return _dev_scores(diagrams, diagram_model, ingest_figures(diagrams, data, corpus), workspace)
+        figures = ingest_figures(diagrams, data, corpus, cache=workspace.cache)
+        return _dev_scores(diagrams, diagram_model, figures, workspace)
     has_figures = any(case.problem.figures for case in corpus.cases)
     problems = problem_pipeline(DiagramParser(diagrams.load_model(diagram_model)) if has_figures else None)
     with TemporaryDirectory() as scratch:

@@ -58,7 +58,7 @@ class Studies:
         if self._data is None:
             raise ValueError("a pipeline of your own needs a folder of its items")
         pipeline.check()
-        folder = ingest(pipeline, self._data)
+        folder = ingest(pipeline, self._data, self._run.workspace.cache)
         self.skipped += folder.skipped
         items = read_items(
             pipeline, _first_few(folder.entries) if self._quick else folder.entries, self.skipped
@@ -75,7 +75,9 @@ class Studies:
         if self._data is None:
             return Study(pipeline, self._generated, sizes, self._poller)
         corpus = ingest_problems(self._data)
-        folder = ingest_figures(pipeline, self._data, corpus, unlabelled=True)
+        folder = ingest_figures(
+            pipeline, self._data, corpus, unlabelled=True, cache=self._run.workspace.cache
+        )
         self.skipped += folder.skipped
         cases = [case for case in corpus.cases if _is_keyed_with_figures(case)]
         items = read_items(pipeline, folder.entries, self.skipped)
