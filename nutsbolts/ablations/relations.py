@@ -85,10 +85,8 @@ def _snorkel(data: VoteSet, seed: int) -> Ints:
 
 def _snorkel_end_model(data: VoteSet, seed: int) -> Ints:
     """Trained on the rows that have a vote. The gold rows set its thresholds."""
-    beliefs, covered = (
-        _tuned_snorkel(data),
-        data.train.take(np.flatnonzero(votes_of(data.train).max(axis=1) >= 0)),
-    )
+    beliefs = _tuned_snorkel(data)
+    covered = data.train.take(np.flatnonzero(votes_of(data.train).max(axis=1) >= 0))
     labels = _decider(data, beliefs(votes_of(data.valid)))(beliefs(votes_of(covered)))
     reads = snorkel.end_model(_views(covered), labels, data.classes)
     return _decider(data, reads(_views(data.valid)))(reads(_views(data.test)))

@@ -53,7 +53,10 @@ def adaboost(ballot: Ballot) -> Floats:
 
 
 def gradient_boosting(ballot: Ballot) -> Floats:
-    """The stage's learned judges, which are boosted trees on votes and features; else such trees on votes."""
+    """The stage's learned judges, which are boosted trees on votes and features.
+
+    Without any, such trees on the votes alone, or a regression where the labels are few.
+    """
     if ballot.judged.empty:
         if min((ballot.truth == side).sum() for side in (0, 1)) < _FEWEST_FOR_TREES:
             return weighted_average(ballot)

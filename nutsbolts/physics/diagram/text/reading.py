@@ -73,12 +73,12 @@ def readings(figure: Figure, boxes: Iterable[Box]) -> dict[Box, Reading]:
     vary with who had asked before, and so with what a cache held.
     """
     fitted = {box: _snapped(figure, box) for box in boxes}
-    known, fresh = dict[Box, Reading](), list(dict.fromkeys(fitted.values()))
+    distinct = list(dict.fromkeys(fitted.values()))
     gray, zoom = page(figure)
-    for box, chances in zip(fresh, _read([(gray, zoomed(box, zoom)) for box in fresh]), strict=True):
-        known[box] = Reading(box, chances)
+    level = _read([(gray, zoomed(box, zoom)) for box in distinct])
+    known = {box: Reading(box, chances) for box, chances in zip(distinct, level, strict=True)}
     turned = [
-        (box, line) for box in fresh if known[box].confidence < _SURE for line in _levelled(figure, box)
+        (box, line) for box in known if known[box].confidence < _SURE for line in _levelled(figure, box)
     ]
     for (box, _), chances in zip(turned, _read([line for _, line in turned]), strict=True):
         long = {t: _TILTED_PRIOR * c for t, c in chances.items() if len(spelling(t)) >= _TILTED_LENGTH}
